@@ -1,0 +1,1 @@
+"""Polygons, boundary points, the thin-plate spline and crops, in NumPy."""

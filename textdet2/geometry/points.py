@@ -1,0 +1,78 @@
+"""Boundary points, and their coding as offsets from a box's default points.
+
+Shapes:
+    points: (..., 2K, 2). K along the top of a word, then K along its bottom, both in reading
+        direction.
+    frames: (..., 3, 2), as in `boxes`.
+    turn: (...) integers. The word reads along +u, +v, -u or -v of its frame for 0, 1, 2 or 3.
+
+The coder takes NumPy arrays or torch tensors, and keeps the gradient of the latter.
+"""
+
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+Array = TypeVar("Array", bound=Any)
+
+NUM_TURNS = 4
+
+
+@cache
+def default_points(k: int) -> np.ndarray:
+    """The (4, 2K, 2) points spread evenly along two sides of the unit box, for each turn."""
+    a, b = np.tile(np.linspace(-0.5, 0.5, k), 2), np.repeat([-0.5, 0.5], k)
+    return np.array([(a, b), (-b, a), (-a, -b), (b, -a)], np.float32).transpose(0, 2, 1)
+
+
+def decode_points(offsets: Array, frames: Any, turn: Any = 0) -> Array:
+    """Image points from offsets in the unit box (Boundary, equations 1 to 3)."""
+    unit = offsets + _defaults_like(offsets, turn)
+    return (
+        frames[..., :1, :]
+        + unit[..., :1] * frames[..., 1:2, :]
+        + unit[..., 1:] * frames[..., 2:, :]
+    )
+
+
+def encode_points(points: Array, frames: Any, turn: Any = 0) -> Array:
+    """The offsets that `decode_points` turns into these points."""
+    axes = frames[..., None, 1:, :]
+    relative = (points - frames[..., :1, :])[..., None, :]
+    return (relative * axes).sum(-1) / (axes * axes).sum(-1) - _defaults_like(points, turn)
+
+
+def frame_points(frames: np.ndarray, k: int, turn: Any = 0) -> np.ndarray:
+    """The boundary points of straight words that fill their frames."""
+    return decode_points(np.zeros((2 * k, 2), np.float32), frames, turn)
+
+
+def _defaults_like(array: Any, turn: Any) -> Any:
+    defaults = default_points(array.shape[-2] // 2)
+    return (defaults if isinstance(array, np.ndarray) else array.new_tensor(defaults))[turn]
+
+
+def points_to_polygon(points: Array) -> Array:
+    """The same points as a ring, clockwise from the top left. This is its own inverse."""
+    k = points.shape[-2] // 2
+    return points[..., [*range(k), *range(2 * k - 1, k - 1, -1)], :]
+
+
+def word_size(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The length of each word's centre line, and its mean height."""
+    top, bottom = np.split(points, 2, axis=-2)
+    length = np.linalg.norm(np.diff(top + bottom, axis=-2), axis=-1).sum(-1) / 2
+    return length, np.linalg.norm(bottom - top, axis=-1).mean(-1)
+
+
+def pad_points(points: np.ndarray, margin: float = 0.05) -> np.ndarray:
+    """Moves all four sides of each word outwards by `margin` times its height."""
+    top, bottom = np.split(points, 2, axis=-2)
+    down = bottom - top
+    sides = np.stack([top - margin * down, bottom + margin * down], axis=-3)
+    reach = margin * np.linalg.norm(down, axis=-1).mean(-1)[..., None, None, None]
+    outward = sides[..., [0, -1], :] - sides[..., [1, -2], :]
+    outward /= np.maximum(np.linalg.norm(outward, axis=-1, keepdims=True), 1e-6)
+    sides[..., [0, -1], :] += reach * outward
+    return sides.reshape(points.shape)

@@ -1,0 +1,39 @@
+"""The thin-plate spline that maps a straight crop onto a curved word."""
+
+from functools import lru_cache
+
+import numpy as np
+
+# Width over height of the rectangle that holds the control points. The spline is not invariant
+# to uneven scaling, so this stays the same whatever the size of the crop.
+CONTROL_ASPECT = 4.0
+
+
+def control_points(k: int) -> np.ndarray:
+    """The (2K, 2) places in the crop that the boundary points map from: top row, then bottom."""
+    x = np.linspace(0, CONTROL_ASPECT, k)
+    return np.stack([np.tile(x, 2), np.repeat([0.0, 1.0], k)], axis=1)
+
+
+@lru_cache(maxsize=64)
+def tps_basis(k: int, height: int, width: int) -> np.ndarray:
+    """The (height * width, 2K) matrix that takes boundary points to each crop pixel's source.
+
+    With the control points fixed on the crop's side, the spline is linear in the boundary points:
+    a sampling grid is `tps_basis(...) @ points`, which differentiates and exports as one product.
+    The result is cached: do not write to it.
+    """
+    controls = control_points(k)
+    at_controls = _features(controls, controls)
+    side_conditions = np.hstack([at_controls[:, 2 * k :].T, np.zeros((3, 3))])
+    coefficients = np.linalg.inv(np.vstack([at_controls, side_conditions]))[:, : 2 * k]
+    x, y = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
+    pixels = np.stack([x.ravel() * CONTROL_ASPECT, y.ravel()], axis=1)
+    return (_features(pixels, controls) @ coefficients).astype(np.float32)
+
+
+def _features(points: np.ndarray, controls: np.ndarray) -> np.ndarray:
+    """Each point's radial terms r² ln r², then its affine terms 1, x, y."""
+    r2 = (points[:, :1] - controls[:, 0]) ** 2 + (points[:, 1:] - controls[:, 1]) ** 2
+    radial = r2 * np.log(np.maximum(r2, np.finfo(float).tiny))
+    return np.hstack([radial, np.ones((len(points), 1)), points])

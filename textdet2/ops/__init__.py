@@ -1,0 +1,1 @@
+"""The native border-grouping operator: `grouping` for NumPy, `torch_grouping` for torch."""

@@ -1,0 +1,11 @@
+from collections.abc import Sequence
+
+def group_cpu(addresses: Sequence[int], shape: Sequence[int], rule: Sequence[float], /) -> None: ...
+def group_cuda(
+    addresses: Sequence[int],
+    shape: Sequence[int],
+    rule: Sequence[float],
+    device: int,
+    stream: int,
+    /,
+) -> None: ...

@@ -1,0 +1,1 @@
+"""Charsets, lexicons and reading order."""

@@ -1,0 +1,93 @@
+"""The characters that a model can write, and their class indices."""
+
+import string
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from textdet2.errors import InputError
+
+_ASCII = "".join(map(chr, range(32, 127)))
+NAMED_CHARSETS = {
+    "ascii": _ASCII,
+    "alphanumeric": string.digits + string.ascii_letters,
+    "latin": _ASCII + "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœ¡¿°§©®¢£¥€",
+}
+
+
+def normalize(text: str) -> str:
+    """The one form in which texts are compared: an accented letter is one character."""
+    return unicodedata.normalize("NFC", text)
+
+
+class CharProbs(NamedTuple):
+    """For each character of a reading, the probability of every character of the alphabet."""
+
+    alphabet: str
+    probs: np.ndarray  # (len(text), len(alphabet))
+
+
+@dataclass(frozen=True)
+class Charset:
+    """Class 0 is reserved, as CTC's blank or attention's start and end. Characters follow."""
+
+    characters: str
+
+    def __post_init__(self) -> None:
+        if not self.characters or len(set(self.characters)) != len(self.characters):
+            raise InputError("a charset needs at least one character, and each of them once")
+
+    @classmethod
+    def load(cls, name_or_file: str | Path) -> "Charset":
+        """One of `NAMED_CHARSETS`, or the characters of a UTF-8 file, less its line breaks."""
+        if name_or_file in NAMED_CHARSETS:
+            return cls(NAMED_CHARSETS[str(name_or_file)])
+        try:
+            lines = Path(name_or_file).read_text(encoding="utf-8-sig").splitlines()
+        except (OSError, UnicodeError) as error:
+            raise InputError(
+                f"charset {name_or_file} is neither one of {', '.join(NAMED_CHARSETS)} "
+                f"nor a readable UTF-8 file: {error}"
+            ) from None
+        return cls("".join(dict.fromkeys("".join(map(normalize, lines)))))
+
+    @property
+    def size(self) -> int:
+        """The number of classes, the reserved one included."""
+        return len(self.characters) + 1
+
+    @cached_property
+    def _classes(self) -> dict[str, int]:
+        return {character: i for i, character in enumerate(self.characters, start=1)}
+
+    def encode(self, text: str) -> list[int] | None:
+        """The classes of a text, or None if it has a character from outside the charset."""
+        try:
+            return [self._classes[character] for character in normalize(text)]
+        except KeyError:
+            return None
+
+    def decode(self, classes: Iterable[int]) -> str:
+        """The text of some classes, less the reserved one."""
+        return "".join(self.characters[i - 1] for i in classes if i)
+
+    def extended(self, texts: Iterable[str]) -> "Charset":
+        """This charset, followed by the other characters that the texts use."""
+        new = {character for text in texts for character in normalize(text)} - set(self.characters)
+        return Charset(self.characters + "".join(sorted(filter(str.isprintable, new))))
+
+    def mask(self, allow: str | None) -> np.ndarray:
+        """Which classes a decoder may choose when only the characters in `allow` are wanted."""
+        if allow is None:
+            return np.ones(self.size, bool)
+        allowed = set(normalize(allow))
+        if not allowed:
+            raise InputError("the set of allowed characters is empty")
+        if unknown := "".join(sorted(allowed - set(self.characters))):
+            raise InputError(f"the model's charset lacks the allowed characters {unknown!r}")
+        return np.array([True, *(character in allowed for character in self.characters)])
