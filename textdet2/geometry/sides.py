@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 _MIN_CORNER_TURN = np.radians(30)
 _MIN_END_TURN = np.radians(120)  # the two corners of a square end turn by 180 degrees
+_MAX_END_RATIO = 2.5  # between the lengths of the two ends
 _MAX_CANDIDATES = 16  # vertices tried as corners; the search grows with their fourth power
 _MIN_LETTER_ASPECT = 0.15  # least width of a letter in a word, as a share of its height
 
@@ -61,7 +62,8 @@ def _labelled_corners(ring: np.ndarray, letters: int) -> list[int] | None:
     if count > 4:
         a, b, c, d = turns[corners].tolist()
         sharp = min(a, b, c, d) > _MIN_CORNER_TURN and min(a + d, b + c) > _MIN_END_TURN
-        return corners if sharp else None
+        short, long = sorted([abs(ring[0] - ring[-1]), abs(ring[half] - ring[half - 1])])
+        return corners if sharp and long < _MAX_END_RATIO * short else None
     a, b, c, d = ring.tolist()
     aspect = (abs(b - a) + abs(c - d)) / (abs(d - a) + abs(c - b))
     too_narrow = letters > 1 and aspect < min(1.0, _MIN_LETTER_ASPECT * letters)
