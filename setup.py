@@ -5,7 +5,9 @@ TEXTDET2_CUDA_ARCHS names the architectures, as in "80 90".
 """
 
 import os
+import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -30,8 +32,14 @@ def architecture_flags() -> list[str]:
     return [f"-gencode=arch=compute_{a},code=[sm_{a},compute_{a}]" for a in archs]
 
 
+def cuda_library_dirs(nvcc: str) -> list[str]:
+    """Where nvcc would look for its runtime, which differs between toolkits, distros and conda."""
+    plan = subprocess.run([nvcc, "--dryrun", "unused.o"], capture_output=True, text=True).stderr
+    return re.findall(r'"-L([^"]+)"', plan)
+
+
 class BuildNative(build_ext):
-    """Compiles the CUDA file, and lets nvcc link its own static runtime into the module."""
+    """Adds the CUDA file, with a static runtime: the module then loads on any machine."""
 
     def build_extension(self, ext: Extension) -> None:
         if nvcc := find_nvcc():
@@ -41,7 +49,8 @@ class BuildNative(build_ext):
             self.spawn([nvcc, *flags, "-c", "csrc/grouping_cuda.cu", "-o", str(cuda_object)])
             ext.define_macros.append(("WITH_CUDA", None))
             ext.extra_objects.append(str(cuda_object))
-            self.compiler.set_executable("linker_so_cxx", [nvcc, "-shared"])
+            ext.library_dirs += cuda_library_dirs(nvcc)
+            ext.libraries += ["cudart_static", "dl", "rt", "pthread"]
         super().build_extension(ext)
 
 

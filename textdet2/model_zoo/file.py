@@ -1,0 +1,93 @@
+"""The model file: safetensors weights with their config, charset and a format number.
+
+It holds data only, so loading one runs no code from it.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from textdet2.errors import InputError
+from textdet2.io.files import atomic_write
+from textdet2.text.charset import Charset
+
+FORMAT = 1
+METADATA_KEY = "textdet2"
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What a model needs besides its weights.
+
+    Attributes:
+        config: the dotted config keys that differ from their defaults, with their values.
+        charset: the characters that it writes.
+    """
+
+    config: dict[str, Any]
+    charset: Charset
+
+    @property
+    def architecture(self) -> str:
+        return self.config["MODEL.META_ARCHITECTURE"]
+
+    def to_json(self) -> str:
+        fields = {"format": FORMAT, "config": self.config, "charset": self.charset.characters}
+        return json.dumps(fields, sort_keys=True)
+
+    @classmethod
+    def from_json(cls, text: str, path: Path) -> "ModelInfo":
+        """Parses what `to_json` wrote into the file at `path`."""
+        try:
+            fields = json.loads(text)
+            if fields["format"] > FORMAT:
+                raise InputError(
+                    f"{path} has format {fields['format']}: upgrade textdet2 to read it"
+                )
+            info = cls(dict(fields["config"]), Charset(fields["charset"]))
+            str(info.architecture)
+        except (json.JSONDecodeError, KeyError, TypeError):
+            raise InputError(
+                f"{path} has no textdet2 config, so it is not one of its models"
+            ) from None
+        return info
+
+
+def read_info(path: Path) -> ModelInfo:
+    """Reads a model file's header alone."""
+    with _open(path) as file:
+        return ModelInfo.from_json((file.metadata() or {}).get(METADATA_KEY, ""), path)
+
+
+def read_tensors(path: Path) -> dict[str, np.ndarray]:
+    with _open(path) as file:
+        names = file.keys()
+        return {name: file.get_tensor(name) for name in names}
+
+
+def write_model(path: Path, info: ModelInfo, tensors: Mapping[str, np.ndarray]) -> None:
+    """Writes a model file atomically. Floats are stored in 16 bits wherever they fit."""
+    stored = {name: np.asarray(_halved(array), order="C") for name, array in tensors.items()}
+    with atomic_write(path) as file:
+        file.write(save(stored, {METADATA_KEY: info.to_json()}))
+
+
+def _halved(array: np.ndarray) -> np.ndarray:
+    fits = array.dtype.kind == "f" and np.all(np.abs(array) <= np.finfo(np.float16).max)
+    return array.astype(np.float16) if fits else array
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[Any]:
+    try:
+        with safe_open(path, framework="numpy") as file:
+            yield file
+    except (SafetensorError, OSError) as error:
+        raise InputError(f"{path} is not a whole safetensors model file ({error})") from None

@@ -1,0 +1,1 @@
+"""BiReg: text detection by bidirectional regression from each word's border."""

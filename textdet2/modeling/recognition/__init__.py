@@ -1,0 +1,1 @@
+"""The networks that straighten and read one word."""

@@ -1,0 +1,107 @@
+"""BiReg, the recognizer, and the default spotter that joins them.
+
+All three name their parts alike (`backbone`, `head`, `rectifier`, `reader`), so each loads its own
+from another's model file.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from detectron2.config import CfgNode, configurable
+from detectron2.modeling import META_ARCH_REGISTRY, Backbone, build_backbone
+from torch import Tensor
+
+from textdet2.io.records import Word
+from textdet2.modeling.base import TextModel
+from textdet2.modeling.bireg.head import BiRegHead
+from textdet2.modeling.networks import TorchNetworks
+from textdet2.modeling.recognition.ctc import CTCReader
+from textdet2.modeling.recognition.rectifier import Rectifier
+from textdet2.pipeline.pipeline import Pipeline
+from textdet2.pipeline.settings import Options, Settings
+
+
+class PipelineModel(TextModel):
+    """A detector, a recognizer or both, which predict through the shared `Pipeline`."""
+
+    @configurable
+    def __init__(
+        self,
+        *,
+        settings: Settings,
+        backbone: Backbone | None = None,
+        head: BiRegHead | None = None,
+        rectifier: Rectifier | None = None,
+        reader: CTCReader | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.settings = replace(settings, stride=head.stride) if head else settings
+        self.backbone = backbone
+        self.head = head
+        self.rectifier = rectifier
+        self.reader = reader
+        self.load_initial_weights()
+
+    @classmethod
+    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
+        settings = Settings(**{key.lower(): value for key, value in cfg.INFERENCE.items()})
+        return {**super().from_config(cfg), "settings": settings}
+
+    def predict_maps(self, images: Tensor) -> Tensor:
+        """BiReg's maps for (N, 3, H, W) RGB pixels, whose sides are multiples of 32."""
+        assert self.backbone is not None and self.head is not None
+        return self.head(self.backbone(self.normalize(images)))
+
+    def parts(self) -> dict[str, Callable[[Tensor], Any]]:
+        """The networks that the pipeline calls, and that export one by one."""
+        detector = self.predict_maps if self.head else None
+        parts = {"detector": detector, "rectifier": self.rectifier, "reader": self.reader}
+        return {name: part for name, part in parts.items() if part is not None}
+
+    def pipeline(self) -> Pipeline:
+        return Pipeline(TorchNetworks(self.parts(), self.device), self.settings, self.charset)
+
+    def spot(self, image: np.ndarray, options: Options) -> list[Word]:
+        return self.pipeline().spot(image, options)
+
+
+@META_ARCH_REGISTRY.register()
+class BiReg(PipelineModel):
+    """The detector of "Bidirectional Regression for Arbitrary-Shaped Text Detection"."""
+
+    READS = False
+
+    @classmethod
+    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
+        return {**super().from_config(cfg), **_detector_parts(cfg)}
+
+
+@META_ARCH_REGISTRY.register()
+class TextRecognizer(PipelineModel):
+    """Reads images that each hold one cropped word or line."""
+
+    @classmethod
+    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
+        return {**super().from_config(cfg), **_recognizer_parts(cfg)}
+
+
+@META_ARCH_REGISTRY.register()
+class BiRegSpotter(PipelineModel):
+    """Outlines words with BiReg, then straightens and reads each at the image's own resolution."""
+
+    @classmethod
+    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
+        return {**super().from_config(cfg), **_detector_parts(cfg), **_recognizer_parts(cfg)}
+
+
+def _detector_parts(cfg: CfgNode) -> dict[str, Any]:
+    backbone = build_backbone(cfg)
+    return {"backbone": backbone, "head": BiRegHead(cfg, backbone.output_shape())}
+
+
+def _recognizer_parts(cfg: CfgNode) -> dict[str, Any]:
+    rectifier = Rectifier(cfg) if cfg.MODEL.RECTIFIER.ENABLED else None
+    return {"rectifier": rectifier, "reader": CTCReader(cfg)}

@@ -1,0 +1,1 @@
+"""Everything before, between and after the networks. Every runtime shares it."""

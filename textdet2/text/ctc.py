@@ -1,0 +1,42 @@
+"""Decoding a CTC reader's columns."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textdet2.text.charset import CharProbs, Charset
+
+
+class Reading(NamedTuple):
+    """A text, the mean probability of its characters, and each character's alternatives."""
+
+    text: str
+    score: float
+    char_probs: CharProbs
+
+
+def decode_greedy(logits: np.ndarray, charset: Charset, allowed: np.ndarray) -> list[Reading]:
+    """Takes each column's best allowed class, merges repeats and drops blanks.
+
+    Args:
+        logits: (N, T, classes).
+        allowed: from `Charset.mask`.
+    """
+    logits = np.where(allowed, logits, -np.inf)
+    probs = np.exp(logits - logits.max(-1, keepdims=True))
+    probs /= probs.sum(-1, keepdims=True)
+    return [_decode(columns, charset) for columns in probs]
+
+
+def _decode(columns: np.ndarray, charset: Charset) -> Reading:
+    best, confidence = columns.argmax(1).tolist(), columns.max(1).tolist()
+    peaks: list[int] = []  # the surest column of each character
+    for i, symbol in enumerate(best):
+        if symbol and (i == 0 or symbol != best[i - 1]):
+            peaks.append(i)
+        elif symbol and confidence[i] > confidence[peaks[-1]]:
+            peaks[-1] = i
+    text = charset.decode(best[i] for i in peaks)
+    peaks = peaks[len(text) - len(text.lstrip()) : len(text.rstrip())]
+    score = sum(confidence[i] for i in peaks) / max(len(peaks), 1)
+    return Reading(text.strip(), score, CharProbs(charset.characters, columns[peaks, 1:]))
