@@ -1,0 +1,66 @@
+"""Word crops: each image is one word or line, and its label is only a transcription."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from textdet2.geometry.boxes import box_corners, image_frame
+from textdet2.io.formats.matlab import load_variables, to_string
+from textdet2.io.formats.names import IMAGE_SUFFIX
+from textdet2.io.formats.parsing import Log, make_page, make_word, unquote
+from textdet2.io.formats.sources import LabelFile, page_per_file
+from textdet2.io.records import Page, Word
+
+LIST_LINE = re.compile(rf"(.+?{IMAGE_SUFFIX})(?: *([\t,;])| |$)(.*)", re.IGNORECASE)
+
+
+def read_list(file: LabelFile, log: Log) -> list[Page]:
+    """Lines of an image path, a tab, comma or space, and the transcription."""
+    return log.parse_each(file, file.lines(), _parse_line)
+
+
+def _parse_line(line: str) -> Page:
+    match = LIST_LINE.fullmatch(line.strip())
+    if not match:
+        raise ValueError("expected an image path, a tab and a transcription")
+    image, separator, text = match.groups()
+    return make_page(image, [make_word(None, text if separator == "\t" else unquote(text))])
+
+
+def read_folder(files: Sequence[LabelFile], log: Log) -> list[Page]:
+    """A text file for each image, holding its transcription."""
+    return page_per_file(files, log, _read_transcription)
+
+
+def _read_transcription(file: LabelFile) -> list[Word]:
+    text = file.text().strip()
+    if "\n" in text:
+        raise ValueError("expected one line: the transcription of a cropped word")
+    return [make_word(None, text)]
+
+
+def read_iiit5k(file: LabelFile, log: Log) -> list[Page]:
+    """IIIT5K's `traindata.mat` and `testdata.mat`."""
+
+    def parse_row(row: np.ndarray) -> Page:
+        word = make_word(None, to_string(row["GroundTruth"]))
+        return make_page(to_string(row["ImgName"]), [word])
+
+    (table,) = load_variables(file).values()
+    return log.parse_each(file, table.ravel(), parse_row, "row")
+
+
+def whole_image(width: int, height: int) -> np.ndarray:
+    """The polygon of a word that fills its image."""
+    return box_corners(image_frame(height, width))
+
+
+def is_crop(page: Page) -> bool:
+    """Whether a page is one word that fills its image."""
+    if len(page.words) != 1:
+        return False
+    polygon = page.words[0].polygon
+    return not len(polygon) or np.array_equal(
+        polygon, whole_image(page.width or 0, page.height or 0)
+    )

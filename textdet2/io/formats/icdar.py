@@ -1,0 +1,110 @@
+"""Robust Reading text files: a file an image, a line a word, `x1,y1,x2,y2,...[,score][,text]`.
+
+A transcription may itself be a number and hold commas, so one line does not always show where
+its coordinates end. The other lines of the set decide: see `Columns`.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from textdet2.io.formats.parsing import NUMBER, Log, box_coordinates, make_word, unquote
+from textdet2.io.formats.sources import LabelFile, page_per_file
+from textdet2.io.records import Page, Word
+
+_SEPARATOR = re.compile(rf"\s*{NUMBER} *([,;\t]?)")
+_SCORE = re.compile(r"\s*(0?\.\d+|[01]\.0*|\d(\.\d+)?[eE]-\d+)\s*")
+_ADELAIDET_MARK = "####"
+_BOX = 4
+
+
+@cache
+def _leading_numbers(separator: str) -> re.Pattern[str]:
+    return re.compile(rf"(?: *{NUMBER} *?{separator})*")
+
+
+def _split(line: str, separator: str) -> tuple[list[str], int]:
+    """The fields of a line, and how many of the first are numbers."""
+    line = " ".join(line.split()) if separator == " " else line.strip()
+    match = _leading_numbers(separator).match(line + separator)
+    return line.split(separator), match[0].count(separator) if match else 0
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What the lines of a set have in common.
+
+    Attributes:
+        separator: the character between fields.
+        coordinates: their number, if all lines agree on it.
+        scored: a confidence follows the coordinates.
+        transcribed: lines end in a transcription.
+        marked: transcriptions start with AdelaiDet's `####`.
+    """
+
+    separator: str = ","
+    coordinates: int | None = None
+    scored: bool = False
+    transcribed: bool = True
+    marked: bool = False
+
+    @classmethod
+    def infer(cls, lines: Sequence[str]) -> "Columns":
+        first = _SEPARATOR.match(lines[0]) if lines else None
+        separator = (first[1] or " ") if first else ","
+        certain: Counter[int] = Counter()
+        scores = texts = marks = 0
+        for line in lines:
+            fields, numbers = _split(line, separator)
+            end = numbers - numbers % 2
+            score = numbers > end and bool(_SCORE.fullmatch(fields[end]))
+            rest = fields[end + score :]
+            scores += score
+            texts += any(rest)
+            marks += bool(rest) and rest[0].startswith(_ADELAIDET_MARK)
+            if numbers == end + score and any(rest):
+                certain[end] += 1
+        return cls(
+            separator,
+            coordinates=next(iter(certain)) if len(certain) == 1 else None,
+            scored=2 * scores > len(lines),
+            transcribed=2 * texts > len(lines),
+            marked=marks == len(lines),
+        )
+
+    def parse(self, line: str) -> Word:
+        fields, numbers = _split(line, self.separator)
+        end = self._count_coordinates(len(fields), numbers)
+        if end < 2 or numbers < end + self.scored:
+            wanted = f"{self.coordinates or 'x,y'} coordinates{' and a score' * self.scored}"
+            raise ValueError(f"expected {wanted}, found {line.strip()[:80]!r}")
+        coordinates = list(map(float, fields[:end]))
+        text = unquote(self.separator.join(fields[end + self.scored :]))
+        return make_word(
+            box_coordinates(*coordinates) if end == _BOX else coordinates,
+            text.removeprefix(_ADELAIDET_MARK) if self.marked else text,
+            score=fields[end] if self.scored else None,
+        )
+
+    def _count_coordinates(self, fields: int, numbers: int) -> int:
+        # `36,000,000` is a transcription; any more numbers than that belong to a longer polygon.
+        if self.coordinates and numbers - self.scored <= self.coordinates + 3:
+            return self.coordinates
+        return (numbers - self.scored) // 2 * 2
+
+
+def read(files: Sequence[LabelFile], log: Log, columns: Columns | None = None) -> list[Page]:
+    """Read boxes, quadrilaterals or polygons."""
+    lines = {file: log.parse(file, file, LabelFile.lines) for file in files}
+    columns = columns or Columns.infer(list(_filled(lines.values())))
+    return page_per_file(
+        (file for file in files if lines[file] is not None),
+        log,
+        lambda file: log.parse_each(file, lines[file] or (), columns.parse),
+    )
+
+
+def _filled(files: Iterable[list[str] | None]) -> Iterable[str]:
+    return (line for lines in files for line in lines or () if line.strip())

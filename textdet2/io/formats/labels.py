@@ -1,0 +1,145 @@
+"""Load a dataset in any format."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from textdet2.errors import InputError
+from textdet2.io.formats.benchmarks import SPLITS, find_split, recognize_layout
+from textdet2.io.formats.crops import is_crop, whole_image
+from textdet2.io.formats.locate import ImageFinder
+from textdet2.io.formats.parsing import Log
+from textdet2.io.formats.registry import READERS, detect_format, several_sets
+from textdet2.io.formats.sources import LabelFile, open_files
+from textdet2.io.images import image_size
+from textdet2.io.records import Page
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Labels:
+    """A dataset's labels.
+
+    Attributes:
+        pages: one for each image.
+        path: the file, folder or archive that they came from.
+        format: a key of `READERS`.
+        exif: coordinates follow the images' EXIF orientation.
+        images: the folder of the images, if it is known.
+    """
+
+    pages: list[Page]
+    path: Path
+    format: str
+    exif: bool = True
+    images: Path | None = None
+
+    @property
+    def crops(self) -> bool:
+        """Whether each image is one cropped word."""
+        return bool(self.pages) and all(map(is_crop, self.pages))
+
+    def attach_images(self, log: Log | None = None) -> list[Page]:
+        """Give pages their image's path and size, and return those that have an image.
+
+        Benchmarks often lack a few images, so a strict log only warns of those.
+        """
+        log = log or Log()
+        finder = ImageFinder(self.path, self.images)
+        found, missing = [], []
+        for page in self.pages:
+            if page.error is None:
+                path = finder.find(page.image)
+                if path is None:
+                    missing.append(page)
+                else:
+                    page.image = path
+                    found.append(log.parse(log.origin(page), page, self._measure))
+        self._report_missing(missing, log, any_found=bool(found))
+        return [page for page in found if page is not None]
+
+    def _measure(self, page: Page) -> Page:
+        if page.width is None or page.height is None:
+            page.width, page.height = image_size(page.image, self.exif, page.page)
+        for word in page.words:
+            if not len(word.polygon):
+                word.polygon = whole_image(page.width, page.height)
+        return page
+
+    def _report_missing(self, missing: list[Page], log: Log, any_found: bool) -> None:
+        names = ", ".join(page.image for page in missing[:4]) + ", ..." * (len(missing) > 4)
+        if missing and not any_found:
+            log.fault(self.path, f"found none of its images ({names}); name their folder")
+        elif missing and log.strict:
+            logger.warning(
+                "%s: left out %d labels with no image: %s", self.path, len(missing), names
+            )
+        else:
+            for page in missing:
+                log.fault(log.origin(page), f"the image {page.image} was not found")
+
+
+def parse_labels(
+    path: str | Path,
+    format: str | None = None,
+    images: str | Path | None = None,
+    log: Log | None = None,
+) -> Labels:
+    """Read labels without touching their images.
+
+    Args:
+        path: a file, folder or zip archive, or a benchmark split such as "totaltext_test".
+        format: a key of `READERS`. By default the content tells.
+        images: the images' folder, if it is not near the labels.
+        log: where faults go. By default the first one raises `InputError`.
+    """
+    if format is not None and format not in READERS:
+        raise InputError(f"unknown label format {format!r}; choose from {', '.join(READERS)}")
+    known = (
+        find_split(path)
+        if isinstance(path, str) and path in SPLITS
+        else recognize_layout(Path(path))
+    )
+    path = known.labels if known else Path(path)
+    format = format or (known.format if known else None)
+    with open_files(path) as files:
+        format, chosen = _select(path, files, format)
+        pages = READERS[format].read(chosen, log or Log())
+    folder = None if images is None else Path(images)
+    if known:
+        exif = known.benchmark.exif
+        return Labels(known.select(pages), path, format, exif, folder or known.images)
+    return Labels(pages, path, format, READERS[format].exif, folder)
+
+
+def read_labels(
+    path: str | Path, format: str | None = None, images: str | Path | None = None
+) -> list[Page]:
+    """Read labels as `parse_labels` does, with each image's path and size filled in."""
+    return parse_labels(path, format, images).attach_images()
+
+
+def _select(
+    path: Path, files: Sequence[LabelFile], format: str | None
+) -> tuple[str, Sequence[LabelFile]]:
+    """The format, and the files that hold it."""
+    groups: dict[str, list[LabelFile]] = {}
+    for file in files:
+        groups.setdefault(file.suffix, []).append(file)
+    if format is not None:
+        for suffix in READERS[format].suffixes:
+            if suffix in groups:
+                return format, groups[suffix]
+        if len(groups) > 1:
+            raise InputError(f"{path}: holds no {' or '.join(READERS[format].suffixes)} files")
+        return format, files
+    sets = [(name, group) for group in groups.values() if (name := detect_format(group))]
+    # A lone line of text beside other labels is a note, not a set of one word crop.
+    sets = [(name, group) for name, group in sets if name != "crop-folder" or len(group) > 1]
+    if not sets:
+        raise InputError(f"{path}: not labels in a known format ({', '.join(READERS)})")
+    if len(sets) > 1:
+        raise several_sets([group[0] for _, group in sets])
+    return sets[0]

@@ -1,0 +1,50 @@
+"""Tell which image a name stands for, whether it is a path or the name of a label file."""
+
+import operator
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from textdet2.io.images import IMAGE_SUFFIXES
+from textdet2.text.charset import normalize
+
+IMAGE_SUFFIX = f"(?:{'|'.join(map(re.escape, sorted(IMAGE_SUFFIXES)))})"
+
+_DECORATED = re.compile(
+    rf"(?:poly_gt_|gt_|res_|voc_)*(.+?)(?:{IMAGE_SUFFIX})?(?:\.(?:txt|gt|mat|xml|json))?",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def path_parts(path: str) -> list[str]:
+    """The components of a path written on any system."""
+    return path.replace("\\", "/").split("/")
+
+
+def image_name(path: str) -> str:
+    """`img_1` for `photos/img_1.jpg`, `gt_img_1.txt`, `res_img_1.txt` and `img_1.jpg.txt`."""
+    match = _DECORATED.fullmatch(path_parts(path)[-1])
+    return match[1] if match else path
+
+
+def image_key(path: str) -> str:
+    """The image name in a form to compare: case, accent encoding and zero padding do not count."""
+    name = normalize(image_name(path)).casefold()
+    return name.lstrip("0") if name.isdigit() else name
+
+
+def closest_paths(path: str, candidates: Sequence[str]) -> list[str]:
+    """Of several paths with the same key, those whose ending agrees longest with `path`."""
+    if len(candidates) < 2:
+        return list(candidates)
+    wanted = path_parts(path)[::-1]
+
+    def agreement(candidate: str) -> tuple[int, bool, bool, bool]:
+        parts = path_parts(candidate)[::-1]
+        folders = sum(takewhile(bool, map(operator.eq, parts[1:], wanted[1:])))
+        same_name = image_name(candidate) == image_name(path)
+        return folders, parts[0] == wanted[0], same_name, parts == wanted
+
+    scores = list(map(agreement, candidates))
+    best = max(scores)
+    return [candidate for candidate, score in zip(candidates, scores, strict=True) if score == best]

@@ -1,0 +1,47 @@
+"""PaddleOCR's and PPOCRLabel's detection labels: an image path, a tab and a JSON list of words."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from textdet2.errors import InputError
+from textdet2.io.formats.parsing import Log, label_text, make_page, make_word, parse_json_line
+from textdet2.io.formats.sources import LabelFile
+from textdet2.io.records import Page, Word
+
+
+def read(file: LabelFile, log: Log) -> list[Page]:
+    return log.parse_each(file, file.lines(), _parse_page)
+
+
+def _parse_page(line: str) -> Page:
+    image, tab, words = line.strip().partition("\t")
+    if not tab:
+        raise ValueError("expected an image path, a tab and a JSON list of words")
+    return make_page(image, [_parse_word(word) for word in parse_json_line(words)])
+
+
+def _parse_word(word: dict[str, Any]) -> Word:
+    return make_word(
+        word["points"] or [],
+        word.get("transcription"),
+        ignore=word.get("difficult", False),
+        score=word.get("score"),
+    )
+
+
+def write(pages: Iterable[Page]) -> Iterator[str]:
+    for page in pages:
+        if page.page is not None or {"\t", "\n", "\r"} & set(page.image):
+            raise InputError(
+                f"{page.image}: the paddle format has no room for page numbers, or for tabs and "
+                "line breaks in a name; use jsonl"
+            )
+        words = [_format_word(word) for word in page.words]
+        yield f"{page.image}\t{json.dumps(words, ensure_ascii=False)}\n"
+
+
+def _format_word(word: Word) -> dict[str, Any]:
+    fields = word.to_dict()
+    score = {"score": fields["score"]} if "score" in fields else {}
+    return {"transcription": label_text(word), "points": fields["polygon"], **score}

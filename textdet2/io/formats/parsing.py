@@ -1,0 +1,168 @@
+"""What every label reader shares: fault reporting and the construction of words."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from textdet2.errors import InputError
+from textdet2.io.records import Page, Word
+from textdet2.text.charset import normalize
+
+DONT_CARE = "###"
+NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+MAX_COORDINATE = 1e7
+
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+class Log:
+    """Where readers report malformed labels.
+
+    A strict log raises at the first fault. A lenient one lists the faults, lets the reader skip
+    what they concern, and remembers where each page and word was read.
+    """
+
+    def __init__(self, strict: bool = True) -> None:
+        self.strict = strict
+        self.faults: list[str] = []
+        self._origins: dict[int, tuple[object, str]] = {}
+
+    def fault(self, where: object, problem: str) -> None:
+        if self.strict:
+            raise InputError(f"{where}: {problem}")
+        self.faults.append(f"{where}: {problem}")
+
+    def parse(
+        self, where: object, item: _Item, parser: Callable[[_Item], _Result]
+    ) -> _Result | None:
+        """Parse one item, found at `where`. None stands for a malformed one."""
+        try:
+            result = parser(item)
+        except InputError as error:  # It says where already.
+            if self.strict:
+                raise
+            self.faults.append(str(error))
+        except _MALFORMED as error:
+            self.fault(where, _describe(error))
+        else:
+            if not self.strict:
+                # Holding on to the result keeps its id from being used again.
+                self._origins[id(result)] = result, str(where)
+            return result
+        return None
+
+    def parse_each(
+        self,
+        where: object,
+        items: Iterable[_Item],
+        parser: Callable[[_Item], _Result | None],
+        unit: str = "line",
+    ) -> list[_Result]:
+        """Parse items numbered from 1, leaving out blank lines and what the parser makes None."""
+        prefix = f"{where}, {unit} "
+        results = (
+            self.parse(f"{prefix}{number}", item, parser)
+            for number, item in enumerate(items, 1)
+            if not isinstance(item, str) or item.strip()
+        )
+        return [result for result in results if result is not None]
+
+    def origin(self, page: Page, word: Word | None = None) -> str:
+        """The file and line of a word or page, as closely as they are known."""
+        found = self._origins.get(id(word)) or self._origins.get(id(page))
+        return found[1] if found else page.image
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"the field {error} is missing"
+    if isinstance(error, ValueError):
+        return str(error)
+    return f"unexpected structure ({error})"
+
+
+def make_polygon(coordinates: Sequence[Any]) -> np.ndarray:
+    """A (P, 2) array from `x, y, x, y, ...` or from pairs, as numbers or as strings."""
+    if isinstance(coordinates, str):
+        raise ValueError(f"expected a list of coordinates, found {coordinates[:40]!r}")
+    if len(coordinates) and isinstance(coordinates[0], list | tuple | np.ndarray):
+        coordinates = [value for point in coordinates for value in _pair(point)]
+    values = list(map(float, coordinates))
+    if not values or len(values) % 2:
+        raise ValueError(f"expected x, y pairs, found {len(values)} numbers")
+    if not math.hypot(*values) < MAX_COORDINATE * len(values) ** 0.5:
+        raise ValueError(f"coordinates must be finite and below {MAX_COORDINATE:,.0f}")
+    return np.array(values).reshape(-1, 2)
+
+
+def _pair(point: Sequence[Any]) -> Sequence[Any]:
+    if len(point) != 2:
+        raise ValueError(f"a point has two coordinates, found {len(point)}")
+    return point
+
+
+def make_word(
+    coordinates: Sequence[Any] | None,
+    text: object = None,
+    *,
+    ignore: bool = False,
+    score: Any = None,
+    text_score: Any = None,
+    line: Any = None,
+) -> Word:
+    """A checked word. Without coordinates it fills its image, whose size is not known yet."""
+    if isinstance(text, bool) or not isinstance(text, str | int | float | None):
+        raise ValueError(f"a transcription must be a string, found {text!r}")
+    cleaned = "" if text is None else normalize(str(text)).strip()
+    return Word(
+        polygon=np.empty((0, 2)) if coordinates is None else make_polygon(coordinates),
+        text=None if cleaned in ("", DONT_CARE) else cleaned,
+        score=None if score is None else float(score),
+        text_score=None if text_score is None else float(text_score),
+        line=None if line is None else int(line),
+        ignore=bool(ignore) or cleaned == DONT_CARE,
+    )
+
+
+def make_page(
+    image: str, words: list[Word], width: Any = None, height: Any = None, page: Any = None
+) -> Page:
+    """A checked page. A size of 0 counts as not stated."""
+    if not isinstance(image, str) or not image.strip():
+        raise ValueError(f"expected an image name, found {image!r}")
+    number = None if page is None else int(page)
+    width, height = (int(float(side or 0)) or None for side in (width, height))
+    return Page(image.strip(), width, height, words, page=number)
+
+
+def box_coordinates(left: float, top: float, right: float, bottom: float) -> list[float]:
+    """The corners of an upright box, clockwise from its top left."""
+    if right < left or bottom < top:
+        raise ValueError("a box must be given as left, top, right, bottom")
+    return [left, top, right, top, right, bottom, left, bottom]
+
+
+def unquote(text: str) -> str:
+    """Undo the Robust Reading competitions' optional quoting of transcriptions."""
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        return text[1:-1].replace("\\\\", "\\").replace('\\"', '"')
+    return text
+
+
+def parse_json_line(line: str) -> Any:
+    """JSON that is one line of a file, where the decoder's own line numbers would mislead."""
+    try:
+        return json.loads(line)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"invalid JSON ({error.msg})") from None
+
+
+def label_text(word: Word) -> str:
+    """The transcription for a format whose only sign of a don't-care region is `###`."""
+    return DONT_CARE if word.ignore else word.text or ""

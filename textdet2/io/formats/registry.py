@@ -1,0 +1,144 @@
+"""The label formats by name, and how to tell them apart."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from textdet2.errors import InputError
+from textdet2.io.formats import (
+    coco,
+    cocotext,
+    crops,
+    ctw1500,
+    icdar,
+    jsonl,
+    labelme,
+    mmocr,
+    paddle,
+    synthtext,
+    table,
+    td500,
+    totaltext,
+)
+from textdet2.io.formats.matlab import variable_names
+from textdet2.io.formats.parsing import NUMBER, Log
+from textdet2.io.formats.sources import LabelFile
+from textdet2.io.records import Page
+
+
+@dataclass(frozen=True)
+class Format:
+    """A label format.
+
+    Attributes:
+        read: parses the files of one dataset.
+        suffixes: those that its files have, by which they are picked from a folder.
+        exif: its coordinates are those of the image as a viewer shows it. Otherwise they are
+            those of the stored pixels, whatever the EXIF orientation says.
+    """
+
+    read: Callable[[Sequence[LabelFile], Log], list[Page]]
+    suffixes: tuple[str, ...]
+    exif: bool = True
+
+
+def _single(read: Callable[[LabelFile, Log], list[Page]], *suffixes: str) -> Format:
+    """A format that holds a whole dataset in one file."""
+
+    def read_one(files: Sequence[LabelFile], log: Log) -> list[Page]:
+        if len(files) > 1:
+            raise several_sets(files)
+        return log.parse(files[0], files[0], lambda file: read(file, log)) or []
+
+    return Format(read_one, suffixes)
+
+
+def several_sets(files: Sequence[LabelFile]) -> InputError:
+    listed = ", ".join(map(str, files[:5]))
+    return InputError(f"found more than one set of labels ({listed}); name one file or the format")
+
+
+READERS = {
+    "jsonl": _single(jsonl.read, ".jsonl"),
+    "csv": _single(table.read, ".csv", ".tsv"),
+    "coco": _single(coco.read, ".json"),
+    "mmocr": _single(mmocr.read, ".json"),
+    "paddle": _single(paddle.read, ".txt"),
+    "labelme": Format(labelme.read, (".json",)),
+    "icdar": Format(icdar.read, (".txt",)),
+    "icdar2015": Format(partial(icdar.read, columns=icdar.Columns(coordinates=8)), (".txt",)),
+    "totaltext": Format(totaltext.read, (".mat", ".txt"), exif=False),
+    "ctw1500": Format(ctw1500.read, (".xml", ".txt")),
+    "td500": Format(td500.read, (".gt",), exif=False),
+    "cocotext": _single(cocotext.read, ".json"),
+    "cocotext-train": _single(partial(cocotext.read, subset="train"), ".json"),
+    "cocotext-val": _single(partial(cocotext.read, subset="val"), ".json"),
+    "synthtext": _single(synthtext.read, ".mat"),
+    "crop-list": _single(crops.read_list, ".txt", ".tsv", ".csv"),
+    "crop-folder": Format(crops.read_folder, (".txt",)),
+    "iiit5k": _single(crops.read_iiit5k, ".mat"),
+}
+
+_BY_SUFFIX = {".jsonl": "jsonl", ".gt": "td500", ".xml": "ctw1500"}
+_BY_VARIABLE = {
+    "polygt": "totaltext",
+    "gt": "totaltext",
+    "wordBB": "synthtext",
+    "traindata": "iiit5k",
+    "testdata": "iiit5k",
+}
+_BY_JSON_KEY = {
+    "shapes": "labelme",
+    "data_list": "mmocr",
+    "anns": "cocotext",
+    "annotations": "coco",
+    "words": "jsonl",
+    "image_id": "coco",
+    "image": "jsonl",
+}
+_BY_FIRST_LINE = {
+    r"x:\s*\[": "totaltext",
+    r".*\t *\[ *(\{|\] *$)": "paddle",
+    rf"\d+\s+[01](\s+{NUMBER}){{4}}\s+-?\d\.\d+": "td500",
+    rf"({NUMBER}( *[,;\t] *| +)){{3}}{NUMBER}": "icdar",
+}
+_YOLO_LINE = re.compile(r"\d+( +[01]\.\d+){4,}")
+_SAMPLES = 20
+
+
+def detect_format(files: Sequence[LabelFile]) -> str | None:
+    """The format of some files that share a suffix, or None if they do not look like labels."""
+    suffix = files[0].suffix
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    if suffix == ".mat":
+        return next(filter(None, map(_BY_VARIABLE.get, variable_names(files[0]))), None)
+    votes: list[str | None] = []
+    for file in files:
+        if text := file.text().strip():
+            votes.append(_detect_text(file, text))
+        if len(votes) == _SAMPLES:
+            break
+    if not votes:  # Nothing was found in any image.
+        return "icdar" if suffix == ".txt" else None
+    return max(votes, key=votes.count)
+
+
+def _detect_text(file: LabelFile, text: str) -> str | None:
+    if re.match(r'(\[\s*)?\{\s*"', text):
+        found = (name for key, name in _BY_JSON_KEY.items() if re.search(rf'"{key}"\s*:', text))
+        return next(found, None)
+    lines = text[:100_000].split("\n")
+    if table.find_header(lines):
+        return "csv"
+    if ctw1500.is_offset_line(lines[0]):
+        return "ctw1500"
+    if _YOLO_LINE.fullmatch(lines[0].strip()):
+        raise InputError(f"{file}: these look like YOLO labels; export COCO instead")
+    for pattern, name in _BY_FIRST_LINE.items():
+        if re.match(pattern, lines[0]):
+            return name
+    if crops.LIST_LINE.fullmatch(lines[0].strip()):
+        return "crop-list"
+    return "crop-folder" if len(lines) == 1 and file.suffix == ".txt" else None
