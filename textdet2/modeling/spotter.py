@@ -9,15 +9,19 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import torch
 from detectron2.config import CfgNode, configurable
 from detectron2.modeling import META_ARCH_REGISTRY, Backbone, build_backbone
 from torch import Tensor
 
+from textdet2.errors import InputError
 from textdet2.io.records import Word
 from textdet2.modeling.base import TextModel
 from textdet2.modeling.bireg.head import BiRegHead
+from textdet2.modeling.bireg.loss import BiRegLoss
 from textdet2.modeling.networks import TorchNetworks
 from textdet2.modeling.recognition.ctc import CTCReader
+from textdet2.modeling.recognition.loss import class_maps, reader_loss, rectifier_losses
 from textdet2.modeling.recognition.rectifier import Rectifier
 from textdet2.pipeline.pipeline import Pipeline
 from textdet2.pipeline.settings import Options, Settings
@@ -25,6 +29,8 @@ from textdet2.pipeline.settings import Options, Settings
 
 class PipelineModel(TextModel):
     """A detector, a recognizer or both, which predict through the shared `Pipeline`."""
+
+    class_maps: Tensor
 
     @configurable
     def __init__(
@@ -35,6 +41,7 @@ class PipelineModel(TextModel):
         head: BiRegHead | None = None,
         rectifier: Rectifier | None = None,
         reader: CTCReader | None = None,
+        detector_loss: BiRegLoss | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -43,12 +50,36 @@ class PipelineModel(TextModel):
         self.head = head
         self.rectifier = rectifier
         self.reader = reader
+        self.detector_loss = detector_loss or BiRegLoss()
+        self.register_buffer("class_maps", torch.tensor(class_maps(self.charset)), persistent=False)
         self.load_initial_weights()
 
     @classmethod
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
         settings = Settings(**{key.lower(): value for key, value in cfg.INFERENCE.items()})
         return {**super().from_config(cfg), "settings": settings}
+
+    def losses(self, batched_inputs: list[dict[str, Any]]) -> dict[str, Tensor]:
+        """The losses of each part for which the loader gave a dict of stacked tensors."""
+        batch = {key: value for part in batched_inputs for key, value in part.items()}
+
+        def fetch(*keys: str) -> list[Tensor]:
+            return [batch[key].to(self.device, non_blocking=True) for key in keys]
+
+        losses: dict[str, Tensor] = {}
+        if self.head and "text_maps" in batch:
+            losses |= self.detector_loss(self.predict_maps(batch["images"]), *fetch("text_maps"))
+        if self.rectifier and "box_crops" in batch:
+            targets = fetch("box_offsets", "box_turns", "box_ordered", "box_sides")
+            losses |= rectifier_losses(*self.rectifier(*fetch("box_crops")), *targets)
+        if self.reader and "word_crops" in batch:
+            crops, classes, trust = fetch("word_crops", "word_classes", "word_trust")
+            counts_as = self.class_maps[trust[:, 0], trust[:, 1]]
+            logits = self.reader(crops)
+            losses["loss_ctc"] = reader_loss(logits, classes, batch["word_lengths"], counts_as)
+        if not losses:
+            raise InputError(f"{type(self).__name__} trains on batches from `build_train_loader`")
+        return losses
 
     def predict_maps(self, images: Tensor) -> Tensor:
         """BiReg's maps for (N, 3, H, W) RGB pixels, whose sides are multiples of 32."""
@@ -99,7 +130,8 @@ class BiRegSpotter(PipelineModel):
 
 def _detector_parts(cfg: CfgNode) -> dict[str, Any]:
     backbone = build_backbone(cfg)
-    return {"backbone": backbone, "head": BiRegHead(cfg, backbone.output_shape())}
+    head = BiRegHead(cfg, backbone.output_shape())
+    return {"backbone": backbone, "head": head, "detector_loss": BiRegLoss.from_config(cfg)}
 
 
 def _recognizer_parts(cfg: CfgNode) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Datasets, augmentation and loaders. Nothing is imported here: `synth` works without torch."""

@@ -1,0 +1,68 @@
+"""Data loaders. A worker makes a whole batch, from a generator seeded by the batch's number."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from detectron2.config import CfgNode
+from detectron2.data import DatasetCatalog
+from detectron2.data.samplers import InferenceSampler
+from detectron2.utils import comm
+from torch.utils.data import DataLoader, Dataset
+
+from textdet2.data.batches import Batch, BatchMaker, build_batch_makers
+from textdet2.data.mapper import map_for_inference
+from textdet2.errors import InputError
+from textdet2.text.charset import Charset
+
+
+class Batches(Dataset[Batch]):
+    """Batch number i, whichever process makes it and whenever the run was resumed."""
+
+    def __init__(self, makers: Sequence[BatchMaker], seed: Sequence[int]) -> None:
+        self._makers, self._seed = makers, seed
+
+    def __getitem__(self, index: int) -> Batch:
+        rng = np.random.default_rng([*self._seed, index])
+        return [sample for make in self._makers for sample in make(rng)]
+
+
+def build_train_loader(
+    cfg: CfgNode, charset: Charset, seed: int = 0, start_iter: int = 0
+) -> DataLoader[Batch]:
+    """An endless loader of this process's share of each batch, from `start_iter` on."""
+    return DataLoader(
+        Batches(build_batch_makers(cfg, charset), (seed, comm.get_rank())),
+        batch_size=None,
+        sampler=range(start_iter, sys.maxsize),
+        collate_fn=list,
+        num_workers=cfg.DATALOADER.NUM_WORKERS,
+        worker_init_fn=_use_one_thread,
+        pin_memory=cfg.MODEL.DEVICE.startswith("cuda"),
+    )
+
+
+def build_test_loader(cfg: CfgNode, dataset_name: str) -> DataLoader[dict[str, Any]]:
+    """This process's share of a dataset, an image at a time, text-free images included."""
+    if dataset_name not in DatasetCatalog:
+        raise InputError(f"no dataset is registered as {dataset_name!r}")
+    records = DatasetCatalog.get(dataset_name)
+    if not records:
+        raise InputError(f"dataset {dataset_name} has no images")
+    return DataLoader(
+        records,
+        sampler=InferenceSampler(len(records)),
+        collate_fn=_read_images,
+        num_workers=min(cfg.DATALOADER.NUM_WORKERS, 2),
+        worker_init_fn=_use_one_thread,
+    )
+
+
+def _read_images(records: Batch) -> Batch:
+    return [map_for_inference(record) for record in records]
+
+
+def _use_one_thread(worker: int) -> None:
+    cv2.setNumThreads(0)

@@ -1,0 +1,226 @@
+"""Where training images come from: labelled datasets, the synthesiser, and mixtures of them."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
+
+import cv2
+import numpy as np
+from detectron2.config import CfgNode
+from detectron2.data import DatasetCatalog, MetadataCatalog
+from detectron2.data.common import DatasetFromList
+from PIL import Image
+
+from textdet2.data.catalog import record_to_page
+from textdet2.data.labels import Labels, prepare_labels, repair_words
+from textdet2.data.synth import Synthesizer
+from textdet2.errors import InputError
+from textdet2.io.images import load_image
+from textdet2.text.charset import Charset
+
+SYNTHETIC = {f"synthetic_{kind}": kind for kind in ("scene", "document", "word")}
+AUDITED_IMAGES = 5000
+CACHED_LABELS = 50_000
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A labelled image whose pixels are decoded only when, and as finely as, they are needed."""
+
+    size: tuple[int, int]  # height, width
+    labels: Labels
+    pixels: Callable[[int], np.ndarray]  # Takes a power of two, and shrinks the image by it.
+    case_sensitive: bool = True  # Whether the texts can be trusted for case,
+    punctuated: bool = True  # and for punctuation.
+
+
+class Source(Protocol):
+    def draw(self, rng: np.random.Generator) -> Any:
+        """A random item."""
+
+
+class LabelledScenes:
+    """The images of a registered dataset."""
+
+    def __init__(self, name: str, k: int, charset: Charset) -> None:
+        if name not in DatasetCatalog:
+            raise InputError(f"no dataset is registered as {name!r}")
+        records = DatasetCatalog.get(name)
+        if not records:
+            raise InputError(f"dataset {name} has no images")
+        logger.info("%s: %s", name, summarize(records, charset))
+        self.word_counts = np.array(
+            [sum(not word.get("iscrowd") for word in r["annotations"]) for r in records]
+        )
+        # Serialised records are shared between loader processes; Python objects would be copied.
+        self._records = DatasetFromList(records, copy=False)
+        metadata = MetadataCatalog.get(name)
+        self._trust = metadata.get("case_sensitive", True), metadata.get("punctuated", True)
+        self._k = k
+        self._labels: dict[int, Labels] = {}
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __getitem__(self, index: int) -> Scene:
+        record = self._records[index]
+        size = record["height"], record["width"]
+        labels = self._labels.get(index)
+        if labels is None:
+            labels = prepare_labels(record_to_page(record).words, size, self._k)
+            if len(self._labels) < CACHED_LABELS:
+                self._labels[index] = labels
+        return Scene(size, labels, partial(_decode, record), *self._trust)
+
+    def draw(self, rng: np.random.Generator) -> Scene:
+        return self[int(rng.integers(len(self)))]
+
+
+class SyntheticScenes:
+    """Pictures of one kind, drawn on the fly."""
+
+    def __init__(self, synthesizer: Synthesizer, kind: str, size: tuple[int, int], k: int) -> None:
+        self._synthesizer, self._kind, self._size, self._k = synthesizer, kind, size, k
+
+    def draw(self, rng: np.random.Generator) -> Scene:
+        image, words = self._synthesizer.sample(self._kind, rng, size=self._size)
+        size = image.shape[0], image.shape[1]
+        return Scene(size, prepare_labels(words, size, self._k), partial(_shrink, image))
+
+
+class Reused(Generic[T]):
+    """Draws from a slow source once in `times` calls, and otherwise repeats a recent item."""
+
+    def __init__(self, source: Source, times: int, capacity: int) -> None:
+        self._source, self._times, self._capacity = source, times, capacity
+        self._items: list[T] = []
+        self._fresh = 0
+
+    def draw(self, rng: np.random.Generator) -> T:
+        # The store fills faster at first, or the earliest items would be seen far more often.
+        times = 1 + (self._times - 1) * len(self._items) / self._capacity
+        if rng.random() * times >= 1:
+            return self._items[rng.integers(len(self._items))]
+        item: T = self._source.draw(rng)
+        slot = self._fresh % self._capacity
+        self._items[slot : slot + 1] = [item]
+        self._fresh += 1
+        return item
+
+
+class Mixture:
+    """Draws from each source in proportion to its weight."""
+
+    def __init__(self, sources: Sequence[Source], weights: Sequence[float]) -> None:
+        if len(weights) != len(sources) or min(weights) < 0 or sum(weights) <= 0:
+            raise InputError(
+                f"{len(sources)} datasets need as many weights, none negative and not all zero; "
+                f"got {tuple(weights)}"
+            )
+        self._sources = sources
+        self._bounds = np.cumsum(weights)
+
+    def draw(self, rng: np.random.Generator) -> Any:
+        index = self._bounds.searchsorted(rng.random() * self._bounds[-1], side="right")
+        return self._sources[index].draw(rng)
+
+
+class Sources:
+    """Opens the datasets that a config names, each of them once."""
+
+    def __init__(self, cfg: CfgNode, charset: Charset, k: int = 7) -> None:
+        self._cfg, self._charset, self._k = cfg, charset, k
+        self._opened: dict[str, LabelledScenes | SyntheticScenes] = {}
+        self._synthesizer: Synthesizer | None = None
+
+    def open(self, name: str) -> LabelledScenes | SyntheticScenes:
+        if name not in self._opened:
+            self._opened[name] = (
+                self._synthetic(SYNTHETIC[name])
+                if name in SYNTHETIC
+                else LabelledScenes(name, self._k, self._charset)
+            )
+        return self._opened[name]
+
+    def scenes(self) -> Mixture:
+        """The mixture of DATASETS.TRAIN."""
+        datasets = self._cfg.DATASETS
+        opened = [self.open(name) for name in datasets.TRAIN]
+        if not opened:
+            raise InputError("DATASETS.TRAIN names no dataset")
+        sources: list[Source] = [
+            Reused(s, datasets.SYNTH.REUSE, 64) if isinstance(s, SyntheticScenes) else s
+            for s in opened
+        ]
+        sizes = [len(s) if isinstance(s, LabelledScenes) else None for s in opened]
+        return Mixture(sources, datasets.WEIGHTS or default_weights(sizes))
+
+    def _synthetic(self, kind: str) -> SyntheticScenes:
+        synth = self._cfg.DATASETS.SYNTH
+        if self._synthesizer is None:
+            self._synthesizer = Synthesizer(
+                synth.FONTS, synth.WORDS, synth.BACKGROUNDS, self._charset
+            )
+        return SyntheticScenes(self._synthesizer, kind, synth.SIZE, self._k)
+
+
+def default_weights(sizes: Sequence[int | None]) -> list[float]:
+    """Datasets weigh as their sizes; an endless one, of size None, weighs as the largest."""
+    largest = max((size for size in sizes if size), default=1)
+    return [largest if size is None else size for size in sizes]
+
+
+def summarize(records: Sequence[dict[str, Any]], charset: Charset) -> str:
+    """One line on a dataset and on what training repairs or skips in it."""
+    faults: Counter[str] = Counter()
+    count = 0
+    for record in records[:AUDITED_IMAGES]:
+        size = record["height"], record["width"]
+        for word in repair_words(record_to_page(record).words, size, faults):
+            count += not word.ignore
+            if word.text and not word.ignore and charset.encode(word.text) is None:
+                faults["not read: characters outside the charset"] += 1
+    scope = f" in the first {AUDITED_IMAGES}" if len(records) > AUDITED_IMAGES else ""
+    notes = "".join(f"; {n} {fault}" for fault, n in faults.most_common() if n)
+    return f"{len(records)} images, {count} words{scope}{notes}"
+
+
+def _decode(record: dict[str, Any], reduction: int) -> np.ndarray:
+    """A record's image, shrunk by `reduction`. The JPEG decoder does that while skipping work."""
+    path, exif = record["file_name"], record.get("exif", True)
+    image, done = _draft(path, reduction, exif) if reduction > 1 else (None, 1)
+    if image is None:
+        image = load_image(path, exif, record.get("page"))
+    expected = record["height"], record["width"]
+    if image.shape[:2] != tuple(-(-side // done) for side in expected):
+        raise InputError(
+            f"{path}: its labels are for an image of another size, {expected[1]}x{expected[0]}"
+        )
+    return _shrink(image, max(1, reduction // done))
+
+
+def _draft(path: str, reduction: int, exif: bool) -> tuple[np.ndarray | None, int]:
+    """A JPEG file shrunk by up to `reduction`, and by how much. None for any other file."""
+    with suppress(OSError, InputError), Image.open(path, formats=["JPEG"]) as file:
+        width = file.width
+        if draft := file.draft(
+            "RGB", (max(1, width // reduction), max(1, file.height // reduction))
+        ):
+            return load_image(file, exif), round(width / draft[1][2])
+    return None, 1
+
+
+def _shrink(image: np.ndarray, reduction: int) -> np.ndarray:
+    if reduction == 1:
+        return image
+    below, right = (-side % reduction for side in image.shape[:2])
+    image = cv2.copyMakeBorder(image, 0, below, 0, right, cv2.BORDER_REPLICATE)
+    factor = 1 / reduction
+    return cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)

@@ -1,0 +1,223 @@
+"""The training loop, on Detectron2's hooks and writers."""
+
+import logging
+import math
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from detectron2.checkpoint import DetectionCheckpointer
+from detectron2.config import CfgNode
+from detectron2.engine import HookBase, TrainerBase, default_writers
+from detectron2.engine.hooks import IterationTimer, PeriodicWriter
+from detectron2.evaluation import DatasetEvaluator, inference_on_dataset, print_csv_format
+from detectron2.modeling import build_model
+from detectron2.utils import comm
+from detectron2.utils.events import EventStorage, EventWriter
+from torch import nn
+from torch.nn.parallel import DistributedDataParallel
+
+from textdet2.data.batches import Batch, idle_prefixes
+from textdet2.data.loader import build_test_loader, build_train_loader
+from textdet2.engine import hooks
+from textdet2.engine.ema import MovingAverage
+from textdet2.engine.solver import Schedule, build_optimizer, freeze, uses_bfloat16
+from textdet2.errors import InputError
+from textdet2.modeling.base import TextModel
+from textdet2.modeling.weights import save_model
+
+Results = dict[str, dict[str, Any]]  # By dataset, then as its evaluator has them.
+
+logger = logging.getLogger(__name__)
+
+
+class Trainer(TrainerBase):
+    """Trains the model of a config, leaving model_final.safetensors in its OUTPUT_DIR.
+
+    Unlike `DefaultTrainer` it runs bfloat16 on any device, averages the weights, can follow the
+    clock, resumes exactly, and waits for the device only when it logs. Override the `build_*`
+    methods to change a part.
+    """
+
+    def __init__(self, cfg: CfgNode, resume: bool = False) -> None:
+        super().__init__()
+        self.cfg = cfg
+        self.output_dir = Path(cfg.OUTPUT_DIR)
+        if not resume:
+            self.check_folder_is_free(cfg)
+
+        self.model = self.build_model(cfg).train()
+        self.model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        freeze(self.model, [*cfg.SOLVER.FREEZE, *idle_prefixes(cfg)], cfg.SOLVER.FREEZE_NORM)
+        self._replica = _replicate(self.model)  # This also copies the main process's weights.
+        self.average = MovingAverage(self.model, cfg.SOLVER.EMA_DECAY)
+        self.optimizer = build_optimizer(cfg, self.model)
+        self.schedule = Schedule(cfg)
+        self.seed: int = cfg.SEED if cfg.SEED >= 0 else int(comm.shared_random_seed())
+        self.max_iter = sys.maxsize if cfg.SOLVER.MAX_MINUTES else cfg.SOLVER.MAX_ITER
+        self.results: Results = {}
+        self.start_iter: int = 0
+        self.progress = 0.0
+        self._bfloat16 = uses_bfloat16(cfg)
+        self._losses: list[dict[str, torch.Tensor]] = []
+        self._batches: Iterator[Batch] = iter(())
+        self.register_hooks(self.build_hooks())
+        self._elapsed = 0.0
+        if resume and (checkpoint := hooks.read_checkpoint(self.output_dir)):
+            self.load_state_dict(checkpoint["trainer"])
+            self.average.model.load_state_dict(checkpoint["model"])
+        for name in cfg.SOLVER.COMPILE:
+            self.model.get_submodule(name).compile()
+
+    @staticmethod
+    def check_folder_is_free(cfg: CfgNode) -> None:
+        """Refuse to start afresh on top of an earlier run."""
+        if Path(cfg.OUTPUT_DIR, hooks.CHECKPOINT).exists():
+            raise InputError(f"{cfg.OUTPUT_DIR} holds a run: --resume it, or use another folder")
+
+    @classmethod
+    def build_model(cls, cfg: CfgNode) -> TextModel:
+        """The model with the weights of MODEL.FILE, then those of MODEL.WEIGHTS."""
+        model: TextModel = build_model(cfg)
+        if cfg.MODEL.WEIGHTS:
+            DetectionCheckpointer(model).load(cfg.MODEL.WEIGHTS, checkpointables=[])
+        return model
+
+    @classmethod
+    def build_evaluator(cls, cfg: CfgNode, dataset_name: str) -> DatasetEvaluator:
+        from textdet2.engine.evaluator import TextEvaluator
+
+        return TextEvaluator(dataset_name)
+
+    def build_train_loader(self) -> Iterable[Batch]:
+        return build_train_loader(self.cfg, self.model.charset, self.seed, self.start_iter)
+
+    def build_writers(self) -> list[EventWriter]:
+        known = self.max_iter if self.max_iter < sys.maxsize else None
+        return list(default_writers(str(self.output_dir), known))
+
+    def build_hooks(self) -> list[HookBase]:
+        cfg = self.cfg
+        built = [IterationTimer()]
+        if cfg.DATASETS.TEST:
+            built.append(hooks.Validation(cfg.TEST.EVAL_PERIOD, cfg.TEST.BEST_METRIC))
+        built.append(hooks.Checkpoint(cfg.SOLVER.CHECKPOINT_PERIOD))
+        if comm.is_main_process():
+            built.append(PeriodicWriter(self.build_writers(), cfg.SOLVER.LOG_PERIOD))
+        return built
+
+    def train(self) -> Results:
+        """Run to the end of the schedule. Returns the last scores on DATASETS.TEST."""
+        self._batches = iter(self.build_train_loader())
+        self.iter = self.start_iter
+        self.schedule.start(self._elapsed)
+        logger.info("Starting training from iteration %d", self.iter)
+        with EventStorage(self.iter) as self.storage:
+            try:
+                self.before_train()
+                while self.iter < self.max_iter:
+                    self.before_step()
+                    self.run_step()
+                    self.after_step()
+                    self.iter += 1
+            finally:
+                self._batches = iter(())  # Stops the loader's processes.
+                self.after_train()
+        if comm.is_main_process():
+            save_model(self.average.model, self.cfg, self.output_dir / hooks.FINAL_MODEL)
+        return self.results
+
+    def run_step(self) -> None:
+        start = time.perf_counter()
+        batch = next(self._batches)
+        self.storage.put_scalar("data_time", time.perf_counter() - start)
+        self._follow_schedule()
+        # Dropout and sampling then depend on the iteration alone, as the data do.
+        torch.manual_seed(hash((self.seed, comm.get_rank(), self.iter)))
+        with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self._bfloat16):
+            losses = self._replica(batch)
+        self.optimizer.zero_grad()
+        sum(losses.values()).backward()
+        if self.cfg.SOLVER.MAX_GRAD_NORM:
+            trained = [p for group in self.optimizer.param_groups for p in group["params"]]
+            nn.utils.clip_grad_norm_(trained, self.cfg.SOLVER.MAX_GRAD_NORM)
+        self.optimizer.step()
+        self.average.update(self.iter)
+        self._losses.append({name: loss.detach() for name, loss in losses.items()})
+        if (self.iter + 1) % self.cfg.SOLVER.LOG_PERIOD == 0:
+            self.flush_losses()
+
+    def _follow_schedule(self) -> None:
+        self.progress = self.schedule.progress(self.iter)
+        if self.progress >= 1:
+            self.max_iter = self.iter + 1
+        rate = self.schedule.learning_rate(self.iter, self.progress)
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate * group["lr_factor"]
+        self.storage.put_scalars(lr=rate, progress=self.progress, smoothing_hint=False)
+
+    def flush_losses(self) -> None:
+        """Fetch the losses since the last call from the device, and record their means."""
+        steps, self._losses = self._losses, []
+        if not steps:
+            return
+        local = {name: torch.stack([s[name] for s in steps]).mean().item() for name in steps[0]}
+        ranks = comm.all_gather(local)
+        means = {name: sum(rank[name] for rank in ranks) / len(ranks) for name in local}
+        if not math.isfinite(total := sum(means.values())):
+            raise FloatingPointError(
+                f"the loss is not finite by iteration {self.iter}: {means}. Lower SOLVER.BASE_LR."
+            )
+        self.storage.put_scalars(total_loss=total, **means, smoothing_hint=False)
+
+    def evaluate(self) -> Results:
+        """The scores of the averaged model."""
+        # Tuning convolutions pays for the few sizes of training, not for one size an image.
+        with torch.backends.cudnn.flags(enabled=True, benchmark=False):
+            return self.test(self.cfg, self.average.model)
+
+    @classmethod
+    def test(cls, cfg: CfgNode, model: nn.Module) -> Results:
+        """The scores of a model on each of DATASETS.TEST. Only the main process gets them."""
+        results = {}
+        for name in cfg.DATASETS.TEST:
+            loader, evaluator = build_test_loader(cfg, name), cls.build_evaluator(cfg, name)
+            results[name] = _score(model, loader, evaluator)
+            if comm.is_main_process():
+                logger.info("Results on %s:", name)
+                print_csv_format(results[name])
+        return results
+
+    def state_dict(self) -> dict[str, Any]:
+        return {
+            **super().state_dict(),
+            "weights": self.model.state_dict(),
+            "optimizer": self.optimizer.state_dict(),
+            "seed": self.seed,
+            "elapsed": self.schedule.elapsed,
+        }
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        """Continue after the saved iteration. The learning rate follows the present config."""
+        super().load_state_dict(state_dict)
+        self.start_iter = self.iter + 1
+        self.model.load_state_dict(state_dict["weights"])
+        self.optimizer.load_state_dict(state_dict["optimizer"])
+        self.seed, self._elapsed = state_dict["seed"], state_dict["elapsed"]
+
+
+def _replicate(model: TextModel) -> nn.Module:
+    if comm.get_world_size() == 1:
+        return model
+    devices = [torch.cuda.current_device()] if model.device.type == "cuda" else None
+    return DistributedDataParallel(model, device_ids=devices, broadcast_buffers=False)
+
+
+def _score(model: nn.Module, loader: Any, evaluator: DatasetEvaluator) -> dict[str, Any]:
+    if len(loader):
+        return dict(inference_on_dataset(model, loader, evaluator))
+    evaluator.reset()  # A process with no images still takes part in gathering the counts.
+    return dict(evaluator.evaluate() or {})

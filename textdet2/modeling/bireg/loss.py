@@ -1,0 +1,102 @@
+"""BiReg's loss (equations 5 to 7). Masks stand in for indexing, so nothing waits for the device.
+
+Shapes:
+    predictions: (N, 6, H, W). Region and kernel logits, offset x and y, direction x and y.
+    targets: (N, 6, H, W). The cell's class, the root of its word's area, the offset to the word's
+        outline, and the unit direction to its kernel. Lengths are in cells.
+"""
+
+from dataclasses import dataclass, fields
+
+import torch
+from detectron2.config import CfgNode
+from torch import Tensor
+from torch.nn import functional as F
+
+BACKGROUND, BORDER, KERNEL, IGNORED = range(4)
+TARGET_CHANNELS = 6
+
+_MIN_NEGATIVES = 256  # So that an image without text still teaches what is not text.
+
+
+@dataclass(frozen=True)
+class BiRegLoss:
+    """The defaults are the paper's. The fields are the keys of LOSS.BIREG.
+
+    Args:
+        expression: "bireg" regresses from border cells. "msr" is the paper's baseline: it finds
+            only kernels, and regresses from them.
+        bce_weight: adds cross-entropy to both dice terms.
+        batch_ohem: mines hard negatives, and measures dice, over the batch and not by image.
+        reference_size: if positive, a word's cells weigh this over the root of its area.
+    """
+
+    expression: str = "bireg"
+    kernel_weight: float = 0.5
+    offset_weight: float = 0.1
+    orientation_weight: float = 0.1
+    bce_weight: float = 0.0
+    ohem_ratio: float = 3.0
+    batch_ohem: bool = False
+    reference_size: float = 0.0
+
+    @classmethod
+    def from_config(cls, cfg: CfgNode) -> "BiRegLoss":
+        keys = {**cfg.LOSS.BIREG, "EXPRESSION": cfg.INFERENCE.EXPRESSION}
+        return cls(**{field.name: keys[field.name.upper()] for field in fields(cls)})
+
+    def __call__(self, predictions: Tensor, targets: Tensor) -> dict[str, Tensor]:
+        predictions, targets = predictions.float(), targets.float()
+        border, kernel = targets[:, 0] == BORDER, targets[:, 0] == KERNEL
+        region, known = border | kernel, targets[:, 0] != IGNORED
+        weight = self._cell_weights(targets[:, 1], region)
+        offset = F.smooth_l1_loss(predictions[:, 2:4], targets[:, 2:4], reduction="none").sum(1)
+        if self.expression == "msr":
+            mined = self._mine(predictions[:, 1], kernel, known)
+            return {
+                "loss_kernel": self._segment(predictions[:, 1], kernel, weight * mined),
+                "loss_offset": self.offset_weight * _mean(offset, weight * kernel),
+            }
+        mined = self._mine(predictions[:, 0], region, known)
+        direction = predictions[:, 4:]
+        cosine = (direction * targets[:, 4:]).sum(1) * (direction.square().sum(1) + 1e-6).rsqrt()
+        # Dice alone sees kernels only within regions; cross-entropy can also use the negatives.
+        kernel_cells = mined if self.bce_weight else region
+        kernel_loss = self._segment(predictions[:, 1], kernel, weight * kernel_cells)
+        return {
+            "loss_text": self._segment(predictions[:, 0], region, weight * mined),
+            "loss_kernel": self.kernel_weight * kernel_loss,
+            "loss_offset": self.offset_weight * _mean(offset, weight * border),
+            "loss_orientation": self.orientation_weight * _mean(1 - cosine, weight * border),
+        }
+
+    def _cell_weights(self, sizes: Tensor, region: Tensor) -> Tensor:
+        if not self.reference_size:
+            return torch.ones_like(sizes)
+        return torch.where(region, (self.reference_size / sizes).clamp(0.25, 3), 1)
+
+    def _rows(self, cells: Tensor) -> Tensor:
+        return cells.reshape(1 if self.batch_ohem else len(cells), -1)
+
+    def _mine(self, logits: Tensor, positive: Tensor, known: Tensor) -> Tensor:
+        """The positive cells, and `ohem_ratio` times as many of the hardest negative ones."""
+        negative = known & ~positive
+        scores = self._rows(logits.detach().masked_fill(~negative, -torch.inf))
+        count = self.ohem_ratio * self._rows(positive).sum(1, keepdim=True)
+        last = count.long().clamp(min=_MIN_NEGATIVES).clamp(max=scores.shape[1]) - 1
+        hard = scores >= scores.sort(descending=True).values.gather(1, last)
+        return positive | (negative & hard.view_as(negative))
+
+    def _segment(self, logits: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
+        logits, truth, weight = map(self._rows, (logits, truth.float(), weight))
+        probs = logits.sigmoid()
+        shared = (weight * probs * truth).sum(1)
+        dice = 1 - (2 * shared + 1) / ((weight * (probs * probs + truth)).sum(1) + 1)
+        if not self.bce_weight:
+            return dice.mean()
+        entropy = F.binary_cross_entropy_with_logits(logits, truth, reduction="none")
+        return dice.mean() + self.bce_weight * _mean(entropy, weight)
+
+
+def _mean(values: Tensor, weight: Tensor) -> Tensor:
+    return (values * weight).sum() / weight.sum().clamp(min=1)
