@@ -1,0 +1,107 @@
+"""What cameras and scanners do to a picture. `size` is its smallest text's height in pixels."""
+
+import math
+
+import cv2
+import numpy as np
+
+from textdet2.data.synth.colours import grey
+from textdet2.data.synth.dice import Dice
+from textdet2.data.synth.textures import noise, roughen
+
+
+def photograph(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
+    """Uneven light, blur, poor exposure, noise and compression, each in some pictures."""
+    if dice.chance(0.4):
+        image = _light(dice, image)
+    if dice.chance(0.6):
+        image = _blur(dice, image, size * dice.uniform(0.02, 0.1))
+    if dice.chance(0.5):
+        image = _expose(dice, image)
+    if dice.chance(0.5):
+        grain = dice.choice((1, 1, 1.5, 2.5))
+        image = roughen(dice, image, dice.log_uniform(1.5, 9), (grain, grain), dice.chance(0.5))
+    if dice.chance(0.1):
+        image = cv2.addWeighted(image, 2, cv2.blur(image, (3, 3)), -1, 0)  # sharpening halos
+    return _compress(dice, image, size) if dice.chance(0.35) else image
+
+
+def scan(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
+    """A screenshot, a scan, a fax or a photo of a page."""
+    device = dice.weighted({"screen": 25, "scanner": 30, "fax": 20, "camera": 25})
+    if device == "camera":
+        return photograph(dice, image, 0.8 * size)
+    if device == "screen":
+        return _compress(dice, image, size) if dice.chance(0.3) else image
+    image = cv2.GaussianBlur(image, (0, 0), min(size * dice.uniform(0.03, 0.07), 1.5))
+    if device == "fax":
+        return _photocopy(dice, image, size)
+    image = roughen(dice, image, dice.log_uniform(1, 8))
+    return _compress(dice, image, size) if dice.chance(0.4) else image
+
+
+def _light(dice: Dice, image: np.ndarray) -> np.ndarray:
+    """Soft shading, glare, or the hard edge of a shadow."""
+    blob = max(image.shape) * dice.uniform(0.15, 0.6)
+    field = noise(dice, image.shape, (blob, blob))
+    if dice.chance(0.2):
+        field = cv2.addWeighted(field, 12, field, 0, -1400)
+        field = cv2.convertScaleAbs(field, alpha=0.22, beta=80)
+    if dice.chance(0.25):
+        return cv2.addWeighted(image, 0.8, field, 0.8, -70)
+    return cv2.multiply(image, field, scale=1 / 135)
+
+
+def _blur(dice: Dice, image: np.ndarray, sigma: float) -> np.ndarray:
+    height, width = image.shape[:2]
+    kind = dice.random()
+    if kind < 0.3:  # shake
+        reach, angle = min(1.8 * sigma, 5), dice.spread(math.pi)
+        centre = math.ceil(reach)
+        kernel = np.zeros((2 * centre + 1, 2 * centre + 1), np.uint8)
+        dx, dy = round(16 * reach * math.cos(angle)), round(16 * reach * math.sin(angle))
+        ends = (16 * centre - dx, 16 * centre - dy), (16 * centre + dx, 16 * centre + dy)
+        cv2.line(kernel, *ends, (255,), 1, cv2.LINE_8, 4)
+        kernel |= kernel[::-1, ::-1]  # symmetric, so that the picture does not move
+        return cv2.filter2D(image, -1, kernel / kernel.sum())
+    if kind < 0.5 and sigma > 0.6:  # too few pixels
+        small = max(round(width / (1.7 * sigma)), 1), max(round(height / (1.7 * sigma)), 1)
+        reduced = cv2.resize(cv2.blur(image, (3, 3)) if sigma > 1.2 else image, small)
+        return cv2.resize(
+            reduced,
+            (width, height),
+            interpolation=dice.choice((cv2.INTER_LINEAR, cv2.INTER_NEAREST_EXACT)),
+        )
+    return cv2.GaussianBlur(image, (0, 0), sigma)
+
+
+def _expose(dice: Dice, image: np.ndarray) -> np.ndarray:
+    """Dim, hazy or washed-out colours with a cast."""
+    gain, faded = dice.uniform(0.4, 1.15), dice.uniform(0, 0.7) / 3
+    veil = max(1 - gain, 0)
+    rows = [
+        [gain * (faded + (1 - 3 * faded) * (i == j)) for j in range(3)] + [veil * haze]
+        for i, haze in enumerate(grey(dice, 0, 200, tint=40))
+    ]
+    return cv2.transform(image, np.array(rows))
+
+
+def _photocopy(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
+    """Near black and white, with ragged strokes that are too fat or too thin, and specks."""
+    levels = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    darkest, lightest, *_ = cv2.minMaxLoc(levels)
+    span, is_paper = max(lightest - darkest, 30), cv2.mean(levels)[0] > (darkest + lightest) / 2
+    levels = cv2.cvtColor(roughen(dice, image, span * dice.uniform(0.02, 0.07)), cv2.COLOR_RGB2GRAY)
+    share = dice.uniform(0.55, 0.75)
+    threshold = darkest + span * (share if is_paper else 1 - share)
+    gain = 255 / span * dice.log_uniform(1.5, 20 if size > 11 else 3)
+    levels = cv2.addWeighted(levels, gain, levels, 0, 128 - gain * threshold)
+    for _ in range(round(levels.size * dice.uniform(0, 1e-3) * dice.random())):
+        levels[dice.randrange(levels.shape[0]), dice.randrange(levels.shape[1])] = 0
+    return cv2.cvtColor(levels, cv2.COLOR_GRAY2RGB)
+
+
+def _compress(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
+    quality = dice.randint(15 if size > 14 else 40, 90)
+    _, data = cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))
+    return cv2.imdecode(data, cv2.IMREAD_COLOR)

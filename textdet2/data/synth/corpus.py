@@ -1,0 +1,145 @@
+"""What to write: listed words, invented ones and patterns, all within one alphabet."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from textdet2.data.synth.alphabet import alphabet_of, is_latin, usable
+from textdet2.data.synth.dice import Dice
+from textdet2.data.synth.vocabulary import ENGLISH, FIELDS, PATTERNS, PUNCTUATION, SEPARATORS
+from textdet2.errors import InputError
+from textdet2.io.files import read_text
+from textdet2.text.charset import normalize
+
+MAX_LENGTH = 25
+
+# The share of each topic in running text.
+_TOPICS = {
+    "word": 64.0,
+    "invented": 10.0,
+    "random": 4.0,
+    "number": 8.0,
+    "price": 3.5,
+    "date": 2.5,
+    "code": 4.0,
+    "address": 3.0,
+    "separator": 1.0,
+}
+_PATTERNS = {topic: patterns.split() for topic, patterns in PATTERNS.items()}
+_PLACEHOLDER = re.compile(r"\{(\w+)\}|[91+AaWw]")
+_CASES: dict[str, Callable[[str], str]] = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "title": lambda word: word[:1].upper() + word[1:],
+    "as listed": str,
+}
+
+
+class Corpus:
+    """A source of space-free tokens.
+
+    Args:
+        files: UTF-8 word lists or running text. Each file gets an equal share of the words drawn,
+            and a word that it repeats comes up more often.
+        characters: the alphabet. By default, that of the files with digits and punctuation.
+        drawable: keeps, of some characters, those that the fonts can draw.
+    """
+
+    def __init__(
+        self, files: Sequence[str | Path], characters: str | None, drawable: Callable[[str], str]
+    ) -> None:
+        lists = [normalize(read_text(file)).split() for file in files]
+        self.alphabet = usable(characters or alphabet_of(lists), drawable)
+        self._allowed = frozenset(self.alphabet)
+        self._lists = [self._writable(words) for words in lists or [ENGLISH]]
+        for file, words in zip(files, self._lists, strict=False):
+            if not words:
+                raise InputError(f"{file} has no word that the charset and the fonts can write")
+        letters = [c for c in self.alphabet if c.isalpha()] or list(self.alphabet)
+        self._capitals = [c for c in letters if not c.islower()] or letters
+        self._small = [c for c in letters if not c.isupper()] or letters
+        self._accented: dict[str, list[str]] = {}
+        for letter in letters:
+            if (bare := unicodedata.normalize("NFD", letter)[0]) != letter:
+                self._accented.setdefault(bare, []).append(letter)
+        # The built-in English cannot show another script, whose words are made up instead.
+        self._foreign = [] if files else [c for c in self._small if not is_latin(c)]
+
+    def token(self, dice: Dice, case: str, topic: str | None = None) -> str:
+        """One token, in a case of "upper", "lower", "title" or "as listed" where that applies.
+
+        `topic` is "word" or a key of `PATTERNS`. By default, or if the alphabet cannot write the
+        topic, they are mixed as in running text.
+        """
+        for attempt in range(20):
+            text = self._compose(
+                dice, case, topic if topic and attempt < 5 else dice.weighted(_TOPICS)
+            )
+            if self.allows(text):
+                return text
+        return self._random(dice)
+
+    def allows(self, text: str) -> bool:
+        """Whether a token is within the alphabet and the length limit."""
+        return len(text) <= MAX_LENGTH and self._allowed.issuperset(text)
+
+    def _compose(self, dice: Dice, case: str, topic: str) -> str:
+        if topic == "random":
+            return self._random(dice)
+        if topic == "separator":
+            return dice.choice(SEPARATORS)
+        if topic in _PATTERNS:
+            text = _PLACEHOLDER.sub(lambda m: self._fill(dice, m), dice.choice(_PATTERNS[topic]))
+            return text.upper() if case == "upper" and dice.chance(0.6) else text
+        word = self._word(dice) if topic == "word" else self._invented(dice)
+        cased = _CASES[case](word)
+        forms = (cased, word, word.upper(), word.lower())
+        word = next((form for form in forms if self._allowed.issuperset(form)), cased)
+        return dice.choice(PUNCTUATION).format(word) if dice.chance(0.11) else word
+
+    def _word(self, dice: Dice) -> str:
+        words = dice.choice(self._lists)
+        if not words or dice.chance(len(self._foreign) / len(self._small)):
+            return "".join(dice.choices(self._foreign or self._small, k=dice.randint(2, 9)))
+        return dice.choice(words)
+
+    def _invented(self, dice: Dice) -> str:
+        """A name-like word spliced from two others, which no dictionary would predict."""
+        head, tail = self._word(dice), self._word(dice).lower()
+        word = head[: dice.randint(1, 4)] + tail[-dice.randint(1, 5) :]
+        if dice.chance(0.3):
+            i = dice.randrange(len(word))
+            word = word[:i] + dice.choice(self._accented.get(word[i], self._small)) + word[i + 1 :]
+        return word
+
+    def _random(self, dice: Dice) -> str:
+        alphabet = dice.choice((self.alphabet, self.alphabet, self._capitals, self._small))
+        if dice.chance(0.7):  # keep rare characters, which few faces have, to one a token
+            alphabet = [c for c in dice.choices(alphabet, k=12) if c.isascii()] + [
+                dice.choice(alphabet)
+            ]
+        return "".join(dice.choices(alphabet, k=round(dice.log_uniform(1, 12))))
+
+    def _fill(self, dice: Dice, placeholder: re.Match[str]) -> str:
+        match placeholder[0]:
+            case "9":
+                return dice.choice(string.digits)
+            case "1":
+                return dice.choice(string.digits[1:])
+            case "+":
+                return "".join(dice.choices(string.digits, k=dice.randrange(4)))
+            case "A":
+                return dice.choice(self._word(dice)).upper()
+            case "a":
+                return dice.choice(self._word(dice)).lower()
+            case "W":
+                return self._word(dice).capitalize()
+            case "w":
+                return self._word(dice).lower()
+        return dice.choice(FIELDS[placeholder[1]])
+
+    def _writable(self, words: list[str]) -> list[str]:
+        either_case = self._allowed | set(self.alphabet.upper() + self.alphabet.lower())
+        return [word for word in words if len(word) <= MAX_LENGTH and either_case.issuperset(word)]

@@ -1,0 +1,104 @@
+"""Finding font files, and picking a face that can draw a given text."""
+
+import importlib.util
+import os
+import sys
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
+from pathlib import Path
+
+from textdet2.data.synth.dice import Dice
+from textdet2.data.synth.face import Face
+from textdet2.errors import InputError
+
+_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".woff", ".woff2"})
+_TRIES = 24
+
+
+class Fonts:
+    """A collection of faces, each opened when first picked.
+
+    A folder's share of the picks grows with the square root of its file count, so that a family
+    of sixty weights does not drown a script face that comes alone.
+    """
+
+    def __init__(self, paths: Sequence[str | Path] = ()) -> None:
+        for path in map(Path, paths):
+            _check_source(path)
+        sources = map(Path, paths) if paths else _system_folders()
+        self.files = list(dict.fromkeys(chain.from_iterable(map(_font_files, sources))))
+        if not self.files:
+            raise InputError("no fonts are installed; name a font file or a folder of them")
+        siblings = Counter(file.parent for file in self.files)
+        self._shares = list(accumulate(siblings[file.parent] ** -0.5 for file in self.files))
+        self._faces: dict[Path, Face | None] = {}
+
+    def pick(self, dice: Dice, text: str, style: str) -> Face | None:
+        """A face that draws the text, if possible in this `Face.style`. Hairline faces are rare."""
+        fallback = None
+        for _ in range(_TRIES):
+            face = self._face(self.files[bisect(self._shares, dice.random() * self._shares[-1])])
+            if face is None or not face.draws(text):
+                continue
+            if face.style == style and dice.chance(face.stroke / 0.11):
+                return face
+            fallback = face
+        return fallback or self._first_to_draw(text, dice.randrange(len(self.files)))
+
+    def drawable(self, characters: Iterable[str]) -> str:
+        """Those of the characters that some face draws."""
+        found, face = [], None
+        for character in characters:
+            able = face if face and face.draws(character) else self._first_to_draw(character, 0)
+            if able:
+                found.append(character)
+                face = able
+        return "".join(found)
+
+    def _first_to_draw(self, text: str, start: int) -> Face | None:
+        faces = map(self._face, self.files[start:] + self.files[:start])
+        return next((face for face in faces if face and face.draws(text)), None)
+
+    def _face(self, file: Path) -> Face | None:
+        if file not in self._faces:
+            try:
+                self._faces[file] = Face(file)
+            except OSError:  # a bitmap font, or a damaged one
+                self._faces[file] = None
+        return self._faces[file]
+
+
+def _check_source(path: Path) -> None:
+    if path.is_dir():
+        if not _font_files(path):
+            raise InputError(f"{path} holds no font files ({', '.join(sorted(_SUFFIXES))})")
+    elif not path.exists():
+        raise InputError(f"{path}: no such font file or folder")
+    else:
+        try:
+            Face(path)
+        except OSError as error:
+            raise InputError(f"{path} is not a scalable font: {error}") from None
+
+
+def _font_files(source: Path) -> list[Path]:
+    files = sorted(source.rglob("*")) if source.is_dir() else [source]
+    return [f.resolve() for f in files if f.is_file() and (f == source or _is_font(f))]
+
+
+def _is_font(file: Path) -> bool:
+    return file.suffix.lower() in _SUFFIXES and not file.name.startswith(".")
+
+
+def _system_folders() -> Iterator[Path]:
+    shared = ("/usr/share/fonts", "/usr/local/share/fonts", "/usr/share/texmf/fonts")
+    yield from map(Path, (*shared, "/System/Library/Fonts", "/Library/Fonts"))
+    yield from (Path.home() / name for name in (".fonts", ".local/share/fonts", "Library/Fonts"))
+    if "WINDIR" in os.environ:
+        yield Path(os.environ["WINDIR"], "Fonts")
+    yield Path(sys.prefix, "fonts")
+    if (matplotlib := importlib.util.find_spec("matplotlib")) and matplotlib.origin:
+        # Its other faces are for mathematics, and put symbols in the place of punctuation.
+        yield from sorted(Path(matplotlib.origin).parent.glob("mpl-data/fonts/ttf/DejaVu*"))

@@ -1,0 +1,100 @@
+"""What text is written on: photos, plain materials, and clutter that is not text."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from textdet2.data.synth.colours import any_colour, gradient, mix, solid
+from textdet2.data.synth.dice import Dice
+from textdet2.data.synth.textures import any_grain, roughen
+from textdet2.errors import InputError
+from textdet2.geometry.crops import resize
+from textdet2.io.images import find_images, load_image
+
+_SWATCHES = 400  # photos that are kept in memory, small, as the grounds of single words
+_SWATCH_SIDE = 192
+
+
+class Grounds:
+    """Backgrounds from the user's photos, or generated ones if there are none."""
+
+    def __init__(self, paths: Sequence[str | Path] = ()) -> None:
+        self.photos: list[Path] = []
+        for path in paths:
+            found = find_images([path])
+            if not found or not found[0].exists():
+                raise InputError(f"{path}: no background images there")
+            self.photos += found
+        self._swatch_files = self.photos[:: len(self.photos) // _SWATCHES + 1]
+        self._swatches: dict[Path, np.ndarray] = {}
+
+    def scene(self, dice: Dice, shape: tuple[int, int]) -> np.ndarray:
+        """A whole picture without text."""
+        is_photo = bool(self.photos) and dice.chance(0.7)
+        if is_photo:
+            image = _cut(dice, load_image(dice.choice(self.photos)), shape, dice.uniform(0.6, 1))
+        else:
+            image = self.surface(dice, shape, max(shape) / 20)
+        for _ in range(dice.randrange(5) if is_photo else dice.randint(2, 14)):
+            _add_clutter(dice, image)
+        return image
+
+    def surface(self, dice: Dice, shape: tuple[int, ...], size: float) -> np.ndarray:
+        """A board, wall or wrapper calm enough to carry letters `size` pixels high."""
+        colour = any_colour(dice)
+        if dice.chance(0.5):
+            image = gradient(
+                dice, colour, mix(colour, any_colour(dice), 0.4 * dice.random()), shape
+            )
+        else:
+            image = solid(colour, shape)
+        if self.photos and dice.chance(0.3):
+            share = dice.uniform(0.1, 0.7)
+            patch = _cut(dice, self._swatch(dice), shape, dice.uniform(0.3, 1))
+            image = cv2.addWeighted(image, 1 - share, patch, share, 0)
+        if dice.chance(0.3):
+            image = roughen(dice, image, dice.log_uniform(3, 18), any_grain(dice, size))
+        return image
+
+    def _swatch(self, dice: Dice) -> np.ndarray:
+        file = dice.choice(self._swatch_files)
+        if file not in self._swatches:
+            self._swatches[file] = resize(load_image(file), _SWATCH_SIDE, _SWATCH_SIDE)
+        return self._swatches[file]
+
+
+def _cut(dice: Dice, photo: np.ndarray, shape: tuple[int, ...], zoom: float) -> np.ndarray:
+    """A new image of this shape from a random part of the photo, in shuffled colours at times."""
+    scale = zoom * min(photo.shape[0] / shape[0], photo.shape[1] / shape[1])
+    rows, columns = max(int(shape[0] * scale), 1), max(int(shape[1] * scale), 1)
+    y, x = dice.randint(0, photo.shape[0] - rows), dice.randint(0, photo.shape[1] - columns)
+    part = resize(photo[y : y + rows, x : x + columns], *shape[:2])
+    return cv2.cvtColor(part, cv2.COLOR_RGB2BGR) if dice.chance(0.3) else part.copy()
+
+
+def _add_clutter(dice: Dice, image: np.ndarray) -> None:
+    """Panels, poles, rings, and the rows of windows, bars and dots that detectors take for text."""
+    height, width = image.shape[:2]
+    origin = np.array([dice.uniform(0, width), dice.uniform(0, height)])
+    angle = dice.spread(0.3) + dice.choice((0, 0, 0, np.pi / 2, dice.uniform(0, np.pi)))
+    axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    kind = dice.weighted({"panel": 3, "pole": 2, "ring": 1, "grid": 3})
+    extent, counts = max(height, width), (1, 1)
+    if kind == "grid":
+        cell = np.array([dice.log_uniform(2, 24), dice.log_uniform(5, 40)])
+        counts = (dice.randint(4, 16), dice.choice((1, 1, 2, 4, 7)))
+    elif kind == "pole":
+        cell = np.array([extent, dice.log_uniform(1, 12)])
+    else:
+        cell = extent * np.array([dice.log_uniform(0.04, 0.6), dice.log_uniform(0.04, 0.6)])
+    corners = 20 if kind == "ring" else dice.choice((4, 4, 4, 3, 10)) if kind == "grid" else 4
+    turns = (np.arange(corners) + 0.5) * 2 * np.pi / corners
+    outline = 0.7 * np.stack([np.cos(turns), np.sin(turns)], axis=1)
+    centres = np.indices(counts).reshape(2, -1).T * dice.uniform(1.4, 2.4)
+    shapes = list((16 * (origin + ((centres[:, None] + outline) * cell) @ axes)).astype(np.int32))
+    if kind == "ring" or dice.chance(0.25):
+        cv2.polylines(image, shapes, True, any_colour(dice), dice.randint(1, 3), cv2.LINE_AA, 4)
+    else:
+        cv2.fillPoly(image, shapes, any_colour(dice), cv2.LINE_AA, 4)

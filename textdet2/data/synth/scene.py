@@ -1,0 +1,128 @@
+"""Signs of straight and curved words, scattered over a picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from textdet2.data.synth.camera import photograph
+from textdet2.data.synth.colours import any_colour, blend
+from textdet2.data.synth.dice import Dice
+from textdet2.data.synth.labels import label
+from textdet2.data.synth.paint import paint_text
+from textdet2.data.synth.studio import Studio
+from textdet2.data.synth.typeset import Block, stack
+from textdet2.data.synth.warp import Warp, loosened, random_bend, random_view
+from textdet2.io.records import Word
+
+_CELL = 4  # pixels to a cell of the map of used space
+_MAX_FAILURES = 8
+_BUSY = 28  # the standard deviation of a ground on which bare letters would be lost
+
+
+@dataclass
+class _Sign:
+    block: Block
+    warp: Warp
+    size: float
+    stroke: float
+    outline: np.ndarray  # of its board, about the origin
+
+
+def draw_scene(studio: Studio, dice: Dice, shape: tuple[int, int]) -> tuple[np.ndarray, list[Word]]:
+    """Places signs, the larger ones first, until there are enough words or no more room."""
+    image = studio.grounds.scene(dice, shape)
+    used = np.zeros((shape[0] // _CELL + 1, shape[1] // _CELL + 1), np.uint8)
+    low, high = studio.word_height
+    high = max(low, min(high, min(shape) / 3))
+    wanted, failures, smallest = dice.randint(*studio.word_count), 0, high
+    words: list[Word] = []
+    while len(words) < wanted and failures < _MAX_FAILURES:
+        size = dice.log_uniform(low, high)
+        sign = _design(studio, dice, size, wanted - len(words), max(shape))
+        position = _find_room(dice, used, sign.outline, shape)
+        if position is None:
+            failures, high = failures + 1, max(low, 0.85 * high)
+            continue
+        _mount(studio, dice, image, sign, position)
+        rings = sign.warp.rings(loosened(dice, sign.block.boxes, sign.size)) + position
+        words += label(rings, sign.block.texts, shape)
+        smallest = min(smallest, sign.size)
+    return photograph(dice, image, min(smallest, 24)), words
+
+
+def _design(studio: Studio, dice: Dice, size: float, most: int, extent: int) -> _Sign:
+    """Up to `most` words in a few lines, bent and turned."""
+    is_bent = dice.chance(studio.curved)
+    hand, stretch = studio.scribe.for_sign(dice), dice.log_uniform(0.65, 1.25)
+    room = extent * dice.uniform(0.4, 0.9)
+    low, lines, stroke = studio.word_height[0], [], hand.pen.face.stroke
+    size = max(low, min(size, 0.9 * extent / (stretch * hand.pen.width(hand.first))))
+    words, line_size = [hand.first], size
+    for _ in range(dice.choice((1, 1, 1, 2) if is_bent else (1, 1, 2, 2, 3, 4))):
+        for word in hand.words(dice, min(dice.choice((0, 0, 1, 1, 2, 4)), most - 1)):
+            if sum(map(hand.pen.width, [*words, word])) * line_size * stretch < room:
+                words.append(word)
+        lines.append(hand.pen.line(dice, words, line_size, stretch))
+        if (most := most - len(words)) <= 0:
+            break
+        if dice.chance(0.4):
+            hand, line_size = studio.scribe.for_sign(dice), max(low, size * dice.uniform(0.45, 1))
+        words = hand.words(dice, 1)
+    block = stack(lines, line_size * dice.uniform(0, 0.5), dice.choice((0, 0.5, 0.5)))
+    height, width = shape = block.ink.shape
+    bend = random_bend(dice, shape, size) if is_bent else None
+    warp = Warp(shape, random_view(dice, shape, _turn(dice, is_bent), dice.random()), bend)
+    pad = size * dice.uniform(0.15, 0.6)
+    outline = warp.rings(np.array([[-pad, -pad / 2, width + pad, height + pad / 2]]))[0]
+    return _Sign(block, warp, line_size, stroke * line_size, outline)
+
+
+def _turn(dice: Dice, is_bent: bool) -> float:
+    """Degrees: mostly level, as in photos, but any angle occurs."""
+    kind = dice.random()
+    if kind < 0.05:
+        return dice.choice((-90, 90)) + dice.spread(10)
+    return (
+        dice.uniform(-180, 180) if kind < 0.1 else dice.spread(60 if kind < 0.3 or is_bent else 10)
+    )
+
+
+def _find_room(
+    dice: Dice, used: np.ndarray, outline: np.ndarray, shape: tuple[int, int]
+) -> np.ndarray | None:
+    """Claims free space for an outline and returns the shift there. A few overhang the edge."""
+    low, high = outline.min(axis=0), outline.max(axis=0)
+    overhang = (high - low) * (0.3 if dice.chance(0.1) else 0.03)
+    first, last = -low - overhang, shape[::-1] - high + overhang
+    if (first > last).any():
+        return None
+    for _ in range(12):
+        position = first + (last - first) * (dice.random(), dice.random())
+        cells = ((outline + position) / _CELL).astype(np.int32)
+        claim = cv2.fillPoly(np.zeros_like(used), [cells], (1,))
+        if not cv2.countNonZero(claim & used):
+            used |= claim
+            return position
+    return None
+
+
+def _mount(
+    studio: Studio, dice: Dice, image: np.ndarray, sign: _Sign, position: np.ndarray
+) -> None:
+    """Paints a sign, on a board of its own where the picture is too busy and at times elsewhere."""
+    outline = sign.outline + position
+    corner = np.maximum(outline.min(axis=0) - 2, 0).astype(int)
+    right, bottom = (outline.max(axis=0) + 3).astype(int)
+    window = image[corner[1] : bottom, corner[0] : right]
+    if not window.size:
+        return
+    if dice.chance(0.3) or cv2.meanStdDev(window)[1].mean() > _BUSY * dice.uniform(0.7, 1.6):
+        board = [(16 * (outline - corner - 0.5)).astype(np.int32)]
+        coverage = np.zeros(window.shape[:2], np.uint8)
+        cv2.fillPoly(coverage, board, (dice.randint(200, 320),), cv2.LINE_AA, 4)
+        blend(window, studio.grounds.surface(dice, window.shape, sign.size), coverage)
+        if dice.chance(0.3):
+            cv2.polylines(window, board, True, any_colour(dice), dice.randint(1, 2), cv2.LINE_AA, 4)
+    ink = sign.warp.render(sign.block.ink, corner - position, window.shape)
+    paint_text(dice, window, ink, sign.size, sign.stroke)

@@ -1,0 +1,90 @@
+"""The generator's public face."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from textdet2.data.synth.corpus import Corpus
+from textdet2.data.synth.dice import Dice
+from textdet2.data.synth.document import draw_document
+from textdet2.data.synth.fonts import Fonts
+from textdet2.data.synth.grounds import Grounds
+from textdet2.data.synth.scene import draw_scene
+from textdet2.data.synth.scribe import Scribe
+from textdet2.data.synth.studio import Studio
+from textdet2.data.synth.word import draw_word
+from textdet2.errors import InputError
+from textdet2.io.records import Word
+from textdet2.text.charset import Charset, normalize
+
+KINDS = ("scene", "document", "word")
+MIN_SIDE, MAX_SIDE = 32, 4096
+MIN_WORD_HEIGHT = 4
+
+
+class Synthesizer:
+    """Draws labelled pictures of text. A sample depends on the arguments and `rng` alone.
+
+    Args:
+        fonts: font files, or folders of them. By default, those installed.
+        words: UTF-8 word lists or running text. By default, everyday English, or made-up words
+            for a charset of another script.
+        backgrounds: photos without text, or folders of them. By default, generated grounds.
+        charset: the only characters to draw. By default, those of `words` with digits and
+            punctuation, or the "latin" charset.
+        word_height: the least and the greatest capital height in scenes, in pixels. A document's
+            small print goes down to three quarters of the least.
+        word_count: the least and the most words in a scene. It gets fewer if it runs out of room.
+        curved: the share of signs that are bent.
+        phrases: the share of word samples that hold a few words, if the charset has the space.
+    """
+
+    def __init__(
+        self,
+        fonts: Sequence[str | Path] = (),
+        words: Sequence[str | Path] = (),
+        backgrounds: Sequence[str | Path] = (),
+        charset: Charset | str | None = None,
+        *,
+        word_height: tuple[float, float] = (8, 80),
+        word_count: tuple[int, int] = (4, 30),
+        curved: float = 0.3,
+        phrases: float = 0.04,
+    ) -> None:
+        _check_range("word height", word_height, MIN_WORD_HEIGHT, MAX_SIDE)
+        _check_range("word count", word_count, 0, 10_000)
+        _check_range("the share of curved signs", (curved, curved), 0, 1)
+        _check_range("the share of phrases", (phrases, phrases), 0, 1)
+        characters = (
+            charset.characters if isinstance(charset, Charset) else normalize(charset or "")
+        )
+        grounds, faces = Grounds(backgrounds), Fonts(fonts)
+        scribe = Scribe(faces, Corpus(words, characters, faces.drawable))
+        if characters and " " not in characters:
+            phrases = 0.0
+        self._studio = Studio(scribe, grounds, word_height, word_count, curved, phrases)
+
+    def sample(
+        self, kind: str, rng: np.random.Generator, size: tuple[int, int] = (640, 640)
+    ) -> tuple[np.ndarray, list[Word]]:
+        """An RGB image and its words, each a polygon of 14 points clockwise from its top left.
+
+        Args:
+            kind: "scene", "document", or "word" for one labelled word with some context.
+            size: the height and width of a scene or a document. A word's picture fits the word.
+        """
+        dice = Dice(int(rng.integers(1 << 62)))
+        if kind == "word":
+            return draw_word(self._studio, dice)
+        if kind not in KINDS:
+            raise InputError(f"unknown kind {kind!r}; choose from {', '.join(KINDS)}")
+        _check_range("a picture's sides", (min(size), max(size)), MIN_SIDE, MAX_SIDE)
+        draw = draw_scene if kind == "scene" else draw_document
+        return draw(self._studio, dice, (int(size[0]), int(size[1])))
+
+
+def _check_range(name: str, values: Sequence[float], low: float, high: float) -> None:
+    if not low <= values[0] <= values[1] <= high:
+        given = " to ".join(dict.fromkeys(f"{value:g}" for value in values))
+        raise InputError(f"{name} must lie between {low} and {high}, the lesser first; got {given}")

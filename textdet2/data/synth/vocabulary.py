@@ -1,0 +1,80 @@
+"""The built-in text: everyday English, and the shapes of prices, dates, codes and addresses."""
+
+# ruff: noqa: SIM905
+
+_GRAMMAR = """
+a about after all also an and any are as at be been before but by can do each for from get go has
+have he her here his how I if in into is it it's its may me more most must my no not now of off on
+one only or other our out over per she so some than that the their them then there these they this
+to two under up us use was we were what when where which who will with without you your don't
+"""
+_SIGNS = """
+access account address admission airport amount apartments art auto avenue baby bakery balance bank
+bar beach beauty beer best bicycle big black blue book box brand bread breakfast bridge building
+burger bus business buy cafe call cancel car card care cash caution centre change check cheese
+chicken children chocolate church cinema city class classic clinic closed club code coffee cold
+college company contact copy corner country county court cream credit customer daily danger date day
+deal delivery dental department description design details discount door download drink drive due
+east edit electric email emergency energy enjoy enter entrance equipment exit express extra family
+farm fashion fast fax file fine fire first fish floor food form free fresh Friday front fuel garden
+gas general gift gold good grand great green grill group guest hair hall happy health help high hill
+home hospital hot hotel hours house ice information inn international invoice island item jazz
+jewellery join juice junction keep key king kitchen lake lane large left level library life light
+limited line liquor little live local login London lounge love lunch made mail main mall market
+medical member menu message method mobile model Monday money month motor museum music name national
+natural new news next night north note notice number offer office old online open order organic
+original outlet oxygen page paid park parking payment people pharmacy phone photo pizza place plaza
+please police post power premium price print private product project public quality quantity queen
+quick rate receipt red reference rent repair report research reserved restaurant return right river
+road room royal safety sale salon Saturday save school search section security select service
+settings share shoes shop show sign signature size slow small south spa special sports square staff
+star start state station status stop store street studio style subject subtotal Sunday super supply
+system table tax taxi tea team terms thank theatre ticket time today total tour town trade traffic
+travel type union unit university update valley value view village visit walk warning water way week
+welcome west white wine women work world year yellow York zero zone zoo
+"""
+ENGLISH = _GRAMMAR.split() * 2 + _SIGNS.split()
+
+# In a pattern, 9 is any digit, 1 any but zero, + up to three more digits, A a capital, a a small
+# letter, W a word and w one in lower case. {name} is one of FIELDS[name]; the rest stands as it is.
+PATTERNS = {
+    "number": "1 1 19 19 19 199 1+ 1+ 1999 {year} 19999 9999++ 99999999+++ 099 09 1.9 1+.99 0.9+ "
+    "1,999 19,999 1,999,999 -1+ {plus}1+ 1% 19% 19.9% -19% (1+) 1. 1) #1+ 1/1 1-1 19-19 1{th} "
+    "19{th} 1+{unit} 1.9{unit} 1x 19x19 19° §1+ [19] 1+* <19 >1 =1+ ~19 1:1 No.1+ {roman}",
+    "price": "{money}1.99 {money}19.99 {money}1+ {money}1+.00 {money}1,999.99 {money}19 1.99 19.99 "
+    "199.99 1.00 19.00 0.99 0.00 1,99 19,99 1+,99{money} 19{money} 1,999.99 -1.99 (19.99) 19¢ "
+    "1.999,99 @1.99 {money}1.99/{unit}",
+    "date": "{day}/{month}/{year} {month}/{day}/99 {year}-{month}-{day} {day}.{month}.{year} "
+    "{month}-{day}-99 1/{day}/99 {month}/99 {day}-{mon}-{year} {mon} {mon}. {day}, {year}-{year} "
+    "{day}:{minute} {day}:{minute}:{minute} 1:{minute}{am} 1{am} 1{am}-1{am} 1.{minute}{am} "
+    "©{year}",
+    "code": "199-999-9999 (199) 199-9999 {plus}19 {plus}1999999+++ 1-800-199-9999 199.999.9999 "
+    "A1+ AA99 AA-9999 AAA999 1A 1AA A9A 19A AAA-99999+ AA9999999+ 9999-9999-9999 A9A9A9 ****9999 "
+    "#09-99 AA/999/99 v1.9.9 1.9.1 199.199.1.19 A. A.A. A.A.A. (a) a) A&A A/A AA AAA AAA AAAA A a",
+    "address": "{www}w.{domain} {www}ww.{domain} w.{domain} {http}w.{domain} {http}w.{domain}/w "
+    "w@w.{domain} w.w@w.{domain} w19@w.{domain} @w #W w_w w.{file} w_19.{file} /w/w w?a=19 w=1+ "
+    "w() C:\\W W-W W-W W/W W&W W's W's WW l'w",
+}
+FIELDS = {
+    "am": ["am", "pm", "AM", "PM"],
+    "day": [f"{day:02}" for day in range(1, 32)],
+    "domain": "com com com org net edu gov io info co.uk de fr com.au".split(),
+    "file": "pdf jpg png txt html py docx csv zip".split(),
+    "http": ["http://", "https://", "https://www."],
+    "minute": [f"{minute:02}" for minute in range(60)] + ["00", "30"] * 15,
+    "mon": "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(),
+    "money": list("$$$$€€££¥"),
+    "month": [f"{month:02}" for month in range(1, 13)],
+    "plus": ["+"],
+    "roman": "I II III IV VI VII VIII IX XI XII XX".split(),
+    "th": ["th", "th", "st", "nd", "rd", "TH"],
+    "unit": "g kg mg ml L oz lb m mm cm km ft V W GB MB h min K".split(),
+    "www": ["www."],
+    "year": [str(year) for year in (*range(1850, 2040), *range(1960, 2030))],
+}
+PUNCTUATION = (
+    *("{}.", "{},") * 8,
+    *("{}:", "{}!") * 3,
+    *'{}; {}? ({}) ({} {}) {}), "{}" "{} {}" \'{}\' [{}] {}... {}* *{} {}- -{} {}® ¿{} ¡{}'.split(),
+)
+SEPARATORS = "&&&&--/|:+=@*"
