@@ -42,8 +42,9 @@ class Settings:
 
     @classmethod
     def from_config(cls, keys: Mapping[str, Any]) -> "Settings":
-        """Takes the `INFERENCE.*` keys from a mapping of dotted config keys."""
+        """The settings among the dotted config keys that a model file stores."""
         names = {f"INFERENCE.{field.name.upper()}": field.name for field in fields(cls)}
+        names["MODEL.BIREG.STRIDE"] = "stride"
         return cls(**{name: keys[key] for key, name in names.items() if key in keys})
 
     @property

@@ -1,0 +1,1 @@
+"""`Reader`, the runtimes behind it, export and drawing."""

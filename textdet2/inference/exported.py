@@ -1,0 +1,45 @@
+"""An exported model: a folder of one ONNX graph for each network, and `model.json`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from textdet2.errors import InputError
+from textdet2.io.files import atomic_write, read_text
+from textdet2.model_zoo.file import ModelInfo
+
+INFO_FILE = "model.json"
+_DETECTOR, _RECOGNIZER = ("detector",), ("rectifier", "reader")
+EXPORTABLE = {
+    "BiReg": _DETECTOR,
+    "TextRecognizer": _RECOGNIZER,
+    "BiRegSpotter": _DETECTOR + _RECOGNIZER,
+}
+
+
+@dataclass(frozen=True)
+class ExportedModel:
+    """A model's description and its graphs by name, as files or still in memory."""
+
+    info: ModelInfo
+    graphs: dict[str, Path | bytes]
+
+    @classmethod
+    def load(cls, folder: Path) -> "ExportedModel":
+        path = folder / INFO_FILE
+        if not path.is_file():
+            raise InputError(f"{folder} has no {INFO_FILE}, so it is not from `textdet2 export`")
+        info = ModelInfo.from_json(read_text(path), path)
+        parts = list(EXPORTABLE.get(info.architecture, ()))
+        if "rectifier" in parts and not info.config.get("MODEL.RECTIFIER.ENABLED", True):
+            parts.remove("rectifier")
+        graphs = {part: folder / f"{part}.onnx" for part in parts}
+        if missing := [file.name for file in graphs.values() if not file.is_file()]:
+            raise InputError(f"the exported model {folder} lacks {' and '.join(missing)}")
+        return cls(info, dict(graphs))
+
+    def save(self, folder: Path) -> None:
+        """Writes `model.json` last, so that a folder which has it is whole."""
+        files = {f"{part}.onnx": graph for part, graph in self.graphs.items()}
+        for name, content in {**files, INFO_FILE: self.info.to_json().encode()}.items():
+            with atomic_write(folder / name) as file:
+                file.write(content if isinstance(content, bytes) else content.read_bytes())

@@ -1,0 +1,61 @@
+"""Finds each word's boundary points, and which way it reads, from its rotated box."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textdet2.geometry.crops import crop_box
+from textdet2.geometry.points import NUM_TURNS, decode_points
+from textdet2.pipeline.networks import Networks
+
+_BATCH = 16
+_PRIOR = 2.0  # the logit that a word gains by reading along the page, and loses against it
+_RIGHT = np.array([1.0, 0.0])
+
+
+class Shapes(NamedTuple):
+    """For N words, the boundary points of each way of reading, likeliest first."""
+
+    points: np.ndarray  # (N, 4, 2K, 2)
+    logits: np.ndarray  # (N, 4), zero for the likeliest
+
+
+def rectify(
+    networks: Networks, images: list[np.ndarray], frames: np.ndarray, same_page: bool
+) -> Shapes:
+    """Shapes the word in each of (N, 3, 2) frames; `images` has each word's image.
+
+    Words of the `same_page` vote on which way it lies. Otherwise each is expected to be upright.
+    """
+    offsets, logits = _predict(networks, images, frames)
+    axes = frames[:, 1:] / np.linalg.norm(frames[:, 1:], axis=2, keepdims=True)
+    directions = np.concatenate([axes, -axes], axis=1)
+    along = _page_direction(directions, logits) if same_page else _RIGHT
+    logits = logits + _PRIOR * directions @ along
+    turns = np.argsort(-logits, axis=1, kind="stable")
+    rows = np.arange(len(frames))[:, None]
+    points = decode_points(offsets[rows, turns], frames[:, None], turns)
+    return Shapes(points, logits[rows, turns] - logits.max(1, keepdims=True))
+
+
+def _predict(
+    networks: Networks, images: list[np.ndarray], frames: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    if "rectifier" not in networks:  # then words are straight, along their box's first side
+        logits = np.tile(np.array([0, -np.inf, 0, -np.inf]), (len(frames), 1))
+        return np.zeros((len(frames), NUM_TURNS, 4, 2), np.float32), logits
+    outputs = []
+    for start in range(0, len(frames), _BATCH):
+        batch = slice(start, start + _BATCH)
+        outputs.append(
+            networks.run("rectifier", np.stack([*map(crop_box, images[batch], frames[batch])]))
+        )
+    return tuple(map(np.concatenate, zip(*outputs, strict=True)))
+
+
+def _page_direction(directions: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    """The mean of the directions that the words seem to read in, leaning to the right."""
+    probs = np.exp(logits - logits.max(1, keepdims=True))
+    votes = (probs[..., None] * directions).sum(1) / probs.sum(1, keepdims=True)
+    total = votes.sum(0) + 1.5 * _RIGHT
+    return total / max(float(np.linalg.norm(total)), 1.5)
