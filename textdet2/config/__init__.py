@@ -9,6 +9,7 @@ import torch
 from detectron2.config import CfgNode, get_cfg
 
 from textdet2.config.boundary import add_boundary_config
+from textdet2.config.evaluation import add_evaluation_config
 from textdet2.config.models import add_model_config
 from textdet2.config.training import add_training_config
 from textdet2.errors import InputError
@@ -36,6 +37,7 @@ def add_textdet2_config(cfg: CfgNode) -> None:
     add_model_config(cfg)
     add_boundary_config(cfg)
     add_training_config(cfg)
+    add_evaluation_config(cfg)
     cfg.INPUT.FORMAT = "RGB"
     # The models scale images for themselves, so that they can read words at full resolution.
     cfg.INPUT.MIN_SIZE_TEST = 0

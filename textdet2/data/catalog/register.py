@@ -2,6 +2,7 @@
 
 The metadata of every entry:
     protocol: how it is scored unless the config says otherwise.
+    quads: predictions are reduced to rectangles for scoring.
     crops: each image is one cropped word.
     case_sensitive, punctuated: its transcriptions can be trusted in these respects.
 """
@@ -29,6 +30,7 @@ def register_builtin() -> None:
             name,
             name,
             protocol=benchmark.protocol,
+            quads=benchmark.quads,
             crops=benchmark.protocol == "recognition",
             case_sensitive=benchmark.case_sensitive,
             punctuated=benchmark.punctuated,
@@ -59,6 +61,7 @@ def _register(name: str, load: Callable[[], Records], crops: bool = False, **met
         "thing_classes": ["text"],
         "evaluator_type": "text",
         "protocol": "recognition" if crops else "iou",
+        "quads": False,
         "crops": crops,
         "case_sensitive": True,
         "punctuated": True,

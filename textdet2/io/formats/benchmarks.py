@@ -29,6 +29,7 @@ class Benchmark:
     Attributes:
         train, test: the layouts in which each part is published. The first one present is used.
         protocol: the one that its papers report for detection, or "recognition" for word crops.
+        quads: its official script takes only quadrilaterals.
         exif: its labels follow the images' EXIF orientation.
         case_sensitive, punctuated: its transcriptions can be trusted in these respects.
         duplicates: training images that are also test images. No training split has them.
@@ -39,6 +40,7 @@ class Benchmark:
     train: tuple[Layout, ...]
     test: tuple[Layout, ...] = ()
     protocol: str = "iou"
+    quads: bool = False
     exif: bool = True
     case_sensitive: bool = True
     punctuated: bool = True
@@ -92,14 +94,18 @@ BENCHMARKS = {
             "icdar2015",
         ),
         _one("icdar2015", "Challenge4_Test_Task1_GT", "ch4_test_images", "icdar2015"),
+        quads=True,
     ),
     "td500": Benchmark(
         _one("MSRA-TD500", "train", "train", "td500"),
         _one("MSRA-TD500", "test", "test", "td500"),
         protocol="td500",
+        quads=True,
         exif=False,
     ),
-    "tr400": Benchmark(_one("HUST-TR400", "", "", "td500"), protocol="td500", exif=False),
+    "tr400": Benchmark(
+        _one("HUST-TR400", "", "", "td500"), protocol="td500", quads=True, exif=False
+    ),
     "cocotext": Benchmark(
         _one("coco", "cocotext.v2.json", "train2014", "cocotext-train"),
         _one("coco", "cocotext.v2.json", "train2014", "cocotext-val"),
