@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from textdet2.errors import InputError
-from textdet2.geometry.boxes import box_corners, min_area_box
+from textdet2.io.formats.parsing import to_quad
 from textdet2.io.records import Page, Word
 from textdet2.metrics import transcripts
 from textdet2.metrics.deteval import count_icdar2013, count_totaltext
@@ -30,7 +30,7 @@ class Protocol:
             as precision, recall and hmean alike.
         iou: the threshold of all but the DetEval protocols.
         area_thresholds: DetEval's area recall and area precision, if not the benchmark's own.
-        quads: first reduce longer polygons to their smallest rectangles.
+        quads: a detection without four corners becomes its smallest rectangle.
         case_sensitive, ignore_punctuation: how texts are compared.
         lexicon: replace each reading by the nearest entry of its image's lexicon.
         max_distance: drop a detection that is this far from every entry.
@@ -66,7 +66,7 @@ class Protocol:
         """Score one image. Without a prediction, nothing was detected in it."""
         detections = [word for word in prediction.words if not word.ignore] if prediction else []
         if self.quads:
-            detections = list(map(_to_quad, detections))
+            detections = [replace(word, polygon=to_quad(word.polygon)) for word in detections]
         if self.name in _BY_AREA:
             return _BY_AREA[self.name](truth.words, detections, *(self.area_thresholds or ()))
         if self.name in _BY_IOU:
@@ -119,12 +119,6 @@ class Protocol:
         if self.name == "end-to-end":
             return read in transcripts.accepted_readings(wanted)
         return read == wanted
-
-
-def _to_quad(word: Word) -> Word:
-    if len(word.polygon) <= 4:
-        return word
-    return replace(word, polygon=box_corners(min_area_box(word.polygon)))
 
 
 def evaluate(

@@ -3,5 +3,6 @@
 from textdet2.io.formats.labels import Labels, parse_labels, read_labels
 from textdet2.io.formats.parsing import Log
 from textdet2.io.formats.registry import READERS
+from textdet2.io.formats.writing import WRITERS, write_pages
 
-__all__ = ["READERS", "Labels", "Log", "parse_labels", "read_labels"]
+__all__ = ["READERS", "WRITERS", "Labels", "Log", "parse_labels", "read_labels", "write_pages"]

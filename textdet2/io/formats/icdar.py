@@ -6,11 +6,20 @@ its coordinates end. The other lines of the set decide: see `Columns`.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from textdet2.io.formats.parsing import NUMBER, Log, box_coordinates, make_word, unquote
+from textdet2.io.formats.names import UniqueNames
+from textdet2.io.formats.parsing import (
+    NUMBER,
+    Log,
+    box_coordinates,
+    label_text,
+    make_word,
+    to_quad,
+    unquote,
+)
 from textdet2.io.formats.sources import LabelFile, page_per_file
 from textdet2.io.records import Page, Word
 
@@ -18,6 +27,8 @@ _SEPARATOR = re.compile(rf"\s*{NUMBER} *([,;\t]?)")
 _SCORE = re.compile(r"\s*(0?\.\d+|[01]\.0*|\d(\.\d+)?[eE]-\d+)\s*")
 _ADELAIDET_MARK = "####"
 _BOX = 4
+# Transcriptions that, unquoted, would pass for coordinates, a score, quoting or AdelaiDet's mark.
+_MISLEADING = re.compile(rf'{NUMBER} *,|{_SCORE.pattern}$|".*"$|{_ADELAIDET_MARK}')
 
 
 @cache
@@ -64,7 +75,7 @@ class Columns:
             scores += score
             texts += any(rest)
             marks += bool(rest) and rest[0].startswith(_ADELAIDET_MARK)
-            if numbers == end + score and any(rest):
+            if numbers == end + score and rest:
                 certain[end] += 1
         return cls(
             separator,
@@ -92,6 +103,11 @@ class Columns:
         # `36,000,000` is a transcription; any more numbers than that belong to a longer polygon.
         if self.coordinates and numbers - self.scored <= self.coordinates + 3:
             return self.coordinates
+        if self.transcribed and numbers == fields and (numbers - self.scored) % 2 == 0:
+            raise ValueError(
+                "cannot tell whether the last two numbers are a point or the text; "
+                "put the text in double quotes, or end the line with a comma if it has none"
+            )
         return (numbers - self.scored) // 2 * 2
 
 
@@ -108,3 +124,22 @@ def read(files: Sequence[LabelFile], log: Log, columns: Columns | None = None) -
 
 def _filled(files: Iterable[list[str] | None]) -> Iterable[str]:
     return (line for lines in files for line in lines or () if line.strip())
+
+
+def write(pages: Iterable[Page], quads: bool = False) -> Iterator[tuple[str, str]]:
+    """The name and content of each result file. The ICDAR2015 server takes only `quads`."""
+    names = UniqueNames()
+    for page in pages:
+        lines = [_format_word(word, quads, bool(page.text)) for word in page.words]
+        yield f"res_{names.take(page)}.txt", "".join(lines)
+
+
+def _format_word(word: Word, quads: bool, transcribed: bool) -> str:
+    polygon = to_quad(word.polygon) if quads else word.polygon
+    fields = [str(round(value)) for value in polygon.ravel().tolist()]
+    text = " ".join(label_text(word).splitlines())
+    if _MISLEADING.match(text):
+        text = '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    if text or transcribed or word.text is not None:
+        fields.append(text)
+    return ",".join(fields) + "\n"

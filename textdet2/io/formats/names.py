@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from textdet2.io.images import IMAGE_SUFFIXES
+from textdet2.io.records import Page
 from textdet2.text.charset import normalize
 
 IMAGE_SUFFIX = f"(?:{'|'.join(map(re.escape, sorted(IMAGE_SUFFIXES)))})"
@@ -48,3 +49,18 @@ def closest_paths(path: str, candidates: Sequence[str]) -> list[str]:
     scores = list(map(agreement, candidates))
     best = max(scores)
     return [candidate for candidate, score in zip(candidates, scores, strict=True) if score == best]
+
+
+class UniqueNames:
+    """Names for files made from images, which differ even where the images' names do not."""
+
+    def __init__(self) -> None:
+        self._repeats: dict[str, int] = {}
+
+    def take(self, page: Page) -> str:
+        stem = name = image_name(page.image) + (f"-p{page.page}" if (page.page or 1) > 1 else "")
+        while name.casefold() in self._repeats:
+            self._repeats[stem.casefold()] += 1
+            name = f"{stem}-{self._repeats[stem.casefold()]}"
+        self._repeats[name.casefold()] = 1
+        return name

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from textdet2.errors import InputError
+from textdet2.geometry.boxes import box_corners, min_area_box
 from textdet2.io.records import Page, Word
 from textdet2.text.charset import normalize
 
@@ -145,6 +146,14 @@ def box_coordinates(left: float, top: float, right: float, bottom: float) -> lis
     if right < left or bottom < top:
         raise ValueError("a box must be given as left, top, right, bottom")
     return [left, top, right, top, right, bottom, left, bottom]
+
+
+def to_quad(polygon: np.ndarray) -> np.ndarray:
+    """Four clockwise corners: the polygon's own, or those of its smallest rectangle."""
+    if len(polygon) != 4:
+        return box_corners(min_area_box(polygon))
+    (ax, ay), (bx, by) = polygon[2] - polygon[0], polygon[3] - polygon[1]
+    return polygon if ax * by >= ay * bx else polygon[[0, 3, 2, 1]]
 
 
 def unquote(text: str) -> str:
