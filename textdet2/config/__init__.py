@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from detectron2.config import CfgNode, get_cfg
+from detectron2.utils.file_io import PathManager
 
 from textdet2.config.boundary import add_boundary_config
 from textdet2.config.evaluation import add_evaluation_config
@@ -34,6 +35,7 @@ def add_textdet2_config(cfg: CfgNode) -> None:
     """Adds textdet2's keys to a Detectron2 config. Safe to repeat."""
     if "INFERENCE" in cfg:
         return
+    PathManager.set_logging(False)  # iopath 0.1.9's telemetry prints a traceback on first use
     add_model_config(cfg)
     add_boundary_config(cfg)
     add_training_config(cfg)

@@ -1,7 +1,7 @@
 """The one call from an image to its words."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,13 +14,13 @@ from PIL import Image
 from textdet2.errors import InputError
 from textdet2.inference.runtimes import Runtime, open_model
 from textdet2.io.images import ImageSource, count_pages, load_image
-from textdet2.io.records import Page, Word
+from textdet2.io.records import Page
 from textdet2.model_zoo import DEFAULT_MODEL
 from textdet2.pipeline.settings import Options
 from textdet2.pipeline.words import finish_words
 from textdet2.text.lexicon import Lexicon
 
-Task = Literal["spot", "detect", "recognize"]
+Task = Literal["spot", "detect", "recognize"] | Callable[[Page], Sequence[ArrayLike]]
 
 
 @dataclass(eq=False)
@@ -86,19 +86,17 @@ class Reader:
 
     def read(self, image: ImageSource, polygons: Sequence[ArrayLike]) -> Result:
         """Reads the words in the given (P, 2) polygons: one word each, in the order given."""
-        result, pixels = _load_only_page(image)
-        outlines = [_check_polygon(polygon) for polygon in polygons]
-        result.words = self._spotter.read(pixels, outlines, self._options)
-        finish_words(result.words, pixels.shape[:2], self._options.lexicon)
-        for word, outline in zip(result.words, outlines, strict=True):
-            word.polygon = outline
-        return result
+        return self._process(lambda _: polygons, *_load_only_page(image))
 
     def map(self, images: Iterable[ImageSource], task: Task = "spot") -> Iterator[Result]:
         """One result for each image, or each page of a TIFF, in order.
 
         The next image is decoded meanwhile. One that cannot be read gives a result with an
         `error`, and the rest go on.
+
+        Args:
+            task: "spot", "detect" or "recognize"; or a function that gives the polygons to `read`
+                on a page, which it knows by its `image` and `page`.
         """
         pages = (page for image in images for page in _load_pages(image))
         with ThreadPoolExecutor(max_workers=1) as decoder:
@@ -109,14 +107,25 @@ class Reader:
                 yield result if pixels is None else self._process(task, result, pixels)
 
     def _process(self, task: Task, result: Result, pixels: np.ndarray) -> Result:
-        words: list[Word]
-        if task == "recognize":
-            words = self._spotter.recognize([pixels], self._options)
+        spotter, options = self._spotter, self._options
+        if callable(task):
+            polygons = [_check_polygon(polygon) for polygon in task(result)]
+            result.words = spotter.read(pixels, polygons, options)
+            finish_words(result.words, pixels.shape[:2], options.lexicon)
+            for word, polygon in zip(result.words, polygons, strict=True):
+                word.polygon = polygon
+            return result
+        if task == "spot":
+            words = spotter.spot(pixels, options)
+        elif task == "detect":
+            words = spotter.detect(pixels, options)
+        elif task == "recognize":
+            words = spotter.recognize([pixels], options)
         else:
-            words = {"spot": self._spotter.spot, "detect": self._spotter.detect}[task](
-                pixels, self._options
+            raise InputError(
+                f"the task must be spot, detect, recognize or a function, not {task!r}"
             )
-        result.words = finish_words(words, pixels.shape[:2], self._options.lexicon)
+        result.words = finish_words(words, pixels.shape[:2], options.lexicon)
         return result
 
 

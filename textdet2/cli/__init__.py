@@ -1,0 +1,1 @@
+"""The `textdet2` command: one module for each subcommand."""
