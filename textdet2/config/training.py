@@ -25,6 +25,9 @@ def _add_data_config(cfg: CfgNode) -> None:
     synth.WORDS = ()
     synth.BACKGROUNDS = ()
     synth.SIZE = (640, 640)
+    synth.WORD_HEIGHT = (8, 80)  # Of capitals in scenes, in pixels.
+    synth.WORD_COUNT = (4, 30)
+    synth.CURVED = 0.3
     # How often a picture is used on average, with new augmentation each time.
     synth.REUSE = 1
 
@@ -58,9 +61,10 @@ def _add_augmentation_config(cfg: CfgNode) -> None:
 
 def _add_word_config(cfg: CfgNode) -> None:
     word = cfg.INPUT.WORD = CfgNode()
-    # Each batch of the reader has one of these widths. The wider ones take the longest words.
-    word.WIDTHS = (128, 256)
-    word.WIDTH_PROBS = (0.9, 0.1)
+    # The reader's batch is cut into these shares, from short words to long. Each has the width at
+    # which its words would be read, times a factor from STRETCH.
+    word.GROUPS = (0.3, 0.3, 0.3, 0.1)
+    word.STRETCH = (0.85, 1.3)
     word.JITTER = 0.08  # Noise on a word's points or box, in word heights.
     word.INVERT_PROB = 0.2  # Light for dark.
 

@@ -68,7 +68,7 @@ def build_batch_makers(cfg: CfgNode, charset: Charset) -> list[BatchMaker]:
     if cfg.MODEL.META_ARCHITECTURE not in _SIZES:
         return _sample_makers(cfg, Sources(cfg, charset, cfg.MODEL.BOUNDARY.NUM_POINTS))
     sources = Sources(cfg, charset, cfg.MODEL.RECTIFIER.NUM_POINTS)
-    sizes = {key: _share(cfg, key) for key in _size_keys(cfg)}
+    sizes = {key: _share(cfg, key) for key in size_keys(cfg)}
     makers: list[BatchMaker] = []
     if images := sizes.get("IMS_PER_BATCH"):
         makers.append(_detector_maker(cfg, sources, images))
@@ -77,8 +77,7 @@ def build_batch_makers(cfg: CfgNode, charset: Charset) -> list[BatchMaker]:
         word, words = cfg.INPUT.WORD, build_word_source(cfg, sources)
         common = Photometric.from_config(cfg), word.JITTER, word.INVERT_PROB
         if crops:
-            widths = word.WIDTHS, word.WIDTH_PROBS
-            makers.append(ReaderBatches(words, crops, *common, charset, *widths))
+            makers.append(ReaderBatches(words, crops, *common, charset, word.GROUPS, word.STRETCH))
         if boxes:
             makers.append(RectifierBatches(words, boxes, *common))
     return makers
@@ -86,7 +85,7 @@ def build_batch_makers(cfg: CfgNode, charset: Charset) -> list[BatchMaker]:
 
 def idle_prefixes(cfg: CfgNode) -> list[str]:
     """The parts of the model for which batches hold nothing."""
-    return [prefix for key in _size_keys(cfg) if not cfg.SOLVER[key] for prefix in _PREFIXES[key]]
+    return [prefix for key in size_keys(cfg) if not cfg.SOLVER[key] for prefix in _PREFIXES[key]]
 
 
 def _sample_makers(cfg: CfgNode, sources: Sources) -> list[BatchMaker]:
@@ -107,7 +106,8 @@ def _detector_maker(cfg: CfgNode, sources: Sources, size: int) -> DetectorBatche
     return DetectorBatches(sources.scenes(), TextMapper.from_config(cfg), size, targets)
 
 
-def _size_keys(cfg: CfgNode) -> list[str]:
+def size_keys(cfg: CfgNode) -> list[str]:
+    """The batch sizes under SOLVER that belong to the parts of a BiReg-family model."""
     keys = _SIZES.get(cfg.MODEL.META_ARCHITECTURE, ())
     return [key for key in keys if key != "BOXES_PER_BATCH" or cfg.MODEL.RECTIFIER.ENABLED]
 

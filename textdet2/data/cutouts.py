@@ -7,6 +7,7 @@ import numpy as np
 from detectron2.config import CfgNode
 
 from textdet2.data.sources import (
+    FULL_TRUST,
     LabelledScenes,
     Mixture,
     Reused,
@@ -14,6 +15,7 @@ from textdet2.data.sources import (
     Source,
     Sources,
     SyntheticScenes,
+    Trust,
     default_weights,
 )
 from textdet2.errors import InputError
@@ -32,8 +34,7 @@ class Cutout:
     points: np.ndarray  # (2K, 2) boundary points
     ordered: bool
     text: str | None
-    case_sensitive: bool = True
-    punctuated: bool = True
+    trust: Trust = FULL_TRUST
 
 
 def cut_words(scene: Scene) -> list[Cutout]:
@@ -42,9 +43,9 @@ def cut_words(scene: Scene) -> list[Cutout]:
     if not len(labels):
         return []
     reduction = 2 ** max(0, int(np.log2(labels.heights.min() / MAX_HEIGHT)))
-    image, trust = scene.pixels(reduction), (scene.case_sensitive, scene.punctuated)
+    image = scene.pixels(reduction)
     return [
-        Cutout(*_cut(image, points / reduction, height / reduction), ordered, text, *trust)
+        Cutout(*_cut(image, points / reduction, height / reduction), ordered, text, scene.trust)
         for points, height, ordered, text in zip(
             labels.points, labels.heights, labels.ordered.tolist(), labels.texts, strict=True
         )

@@ -42,8 +42,8 @@ class TextMapper:
             "image": to_tensor(image),
             "instances": _to_instances(labels, self.views.size),
             "ignore_polygons": Polygons(labels.ignored),
-            "case_sensitive": scene.case_sensitive,
-            "punctuated": scene.punctuated,
+            "case_sensitive": scene.trust.case_sensitive,
+            "punctuated": scene.trust.punctuated,
         }
 
     def augment(self, scene: Scene, rng: np.random.Generator) -> tuple[np.ndarray, Labels]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import cv2
 import numpy as np
@@ -30,6 +30,17 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
+class Trust(NamedTuple):
+    """In which respects a dataset's labels are complete."""
+
+    case_sensitive: bool = True
+    punctuated: bool = True
+    outlined: bool = True  # Not so for word crops, whose outline is only their image's edge.
+
+
+FULL_TRUST = Trust()
+
+
 @dataclass(frozen=True)
 class Scene:
     """A labelled image whose pixels are decoded only when, and as finely as, they are needed."""
@@ -37,8 +48,7 @@ class Scene:
     size: tuple[int, int]  # height, width
     labels: Labels
     pixels: Callable[[int], np.ndarray]  # Takes a power of two, and shrinks the image by it.
-    case_sensitive: bool = True  # Whether the texts can be trusted for case,
-    punctuated: bool = True  # and for punctuation.
+    trust: Trust = FULL_TRUST
 
 
 class Source(Protocol):
@@ -62,7 +72,11 @@ class LabelledScenes:
         # Serialised records are shared between loader processes; Python objects would be copied.
         self._records = DatasetFromList(records, copy=False)
         metadata = MetadataCatalog.get(name)
-        self._trust = metadata.get("case_sensitive", True), metadata.get("punctuated", True)
+        self._trust = Trust(
+            metadata.get("case_sensitive", True),
+            metadata.get("punctuated", True),
+            outlined=not metadata.get("crops", False),
+        )
         self._k = k
         self._labels: dict[int, Labels] = {}
 
@@ -77,7 +91,7 @@ class LabelledScenes:
             labels = prepare_labels(record_to_page(record).words, size, self._k)
             if len(self._labels) < CACHED_LABELS:
                 self._labels[index] = labels
-        return Scene(size, labels, partial(_decode, record), *self._trust)
+        return Scene(size, labels, partial(_decode, record), self._trust)
 
     def draw(self, rng: np.random.Generator) -> Scene:
         return self[int(rng.integers(len(self)))]
@@ -166,7 +180,13 @@ class Sources:
         synth = self._cfg.DATASETS.SYNTH
         if self._synthesizer is None:
             self._synthesizer = Synthesizer(
-                synth.FONTS, synth.WORDS, synth.BACKGROUNDS, self._charset
+                synth.FONTS,
+                synth.WORDS,
+                synth.BACKGROUNDS,
+                self._charset,
+                word_height=synth.WORD_HEIGHT,
+                word_count=synth.WORD_COUNT,
+                curved=synth.CURVED,
             )
         return SyntheticScenes(self._synthesizer, kind, synth.SIZE, self._k)
 

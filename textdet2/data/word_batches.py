@@ -5,6 +5,7 @@ Those rules are given inexact points and boxes, as a detector would give them.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,8 @@ from textdet2.geometry.boxes import min_area_box
 from textdet2.geometry.crops import crop_box, crop_word
 from textdet2.geometry.points import NUM_TURNS, encode_points, pad_points, word_size
 from textdet2.modeling.recognition.loss import class_maps
+from textdet2.pipeline.reading import CROP_HEIGHT, crop_width
 from textdet2.text.charset import Charset
-
-HEIGHT = 32
 
 
 @dataclass(frozen=True)
@@ -41,32 +41,37 @@ class CropBatches:
 
 @dataclass(frozen=True)
 class ReaderBatches(CropBatches):
-    """One dict of word crops and their labels. Every width costs the reader the same."""
+    """One dict of word crops, as a list of tensors by width, and their labels.
+
+    The groups have fixed sizes, so the reader sees few distinct shapes and no padding.
+    """
 
     charset: Charset
-    widths: Sequence[int]
-    width_probs: Sequence[float]
+    groups: Sequence[float]
+    stretch: tuple[float, float]
 
     def __call__(self, rng: np.random.Generator) -> list[dict[str, Any]]:
-        width = int(rng.choice(self.widths, p=self.width_probs))
-        words = self._draw(width / min(self.widths), rng)
+        words = draw_words(self.words, self.size, rng, self._is_readable)
         points = jitter_points(np.stack([word.points for word in words]), self.jitter, rng)
-        crops = [
-            crop_word(word.image, p, HEIGHT, width) for word, p in zip(words, points, strict=True)
-        ]
-        trust = np.array([(word.case_sensitive, word.punctuated) for word in words], np.int64)
-        return [{"word_crops": self._finish(crops, rng), **self._labels(words, trust)}]
+        length, height = word_size(points)
+        order = np.argsort(length / height * rng.uniform(0.8, 1.25, len(words)))
+        words, points = [words[i] for i in order], points[order]
+        ends = (np.cumsum(self.groups) / sum(self.groups) * len(words)).round().astype(int)
+        crops = [self._cut(words[a:b], points[a:b], rng) for a, b in pairwise([0, *ends]) if b > a]
+        return [{"word_crops": crops, **self._labels(words)}]
 
-    def _draw(self, stretch: float, rng: np.random.Generator) -> list[Cutout]:
-        """For crops `stretch` times the narrowest, fewer and longer words."""
-        words = draw_words(self.words, round(self.size * stretch), rng, self._is_readable)
-        words.sort(key=lambda word: -len(word.text or ""))
-        return words[: max(round(self.size / stretch), 1)]
+    def _cut(
+        self, words: Sequence[Cutout], points: np.ndarray, rng: np.random.Generator
+    ) -> torch.Tensor:
+        width = crop_width(points[2 * len(points) // 3], rng.uniform(*self.stretch))
+        pairs = zip(words, points, strict=True)
+        return self._finish([crop_word(w.image, p, CROP_HEIGHT, width) for w, p in pairs], rng)
 
     def _is_readable(self, word: Cutout) -> bool:
         return bool(word.text and self.charset.encode(word.text))
 
-    def _labels(self, words: Sequence[Cutout], trust: np.ndarray) -> dict[str, torch.Tensor]:
+    def _labels(self, words: Sequence[Cutout]) -> dict[str, torch.Tensor]:
+        trust = np.array([(w.trust.case_sensitive, w.trust.punctuated) for w in words], np.int64)
         labels = [self.charset.encode(word.text or "") or [] for word in words]
         owners = np.repeat(np.arange(len(words)), [len(label) for label in labels])
         classes = class_maps(self.charset)[(*trust[owners].T, np.concatenate(labels))]
@@ -83,7 +88,7 @@ class RectifierBatches(CropBatches):
     """One dict of box crops and the points in them. Half of the words are upside down."""
 
     def __call__(self, rng: np.random.Generator) -> list[dict[str, Any]]:
-        words = draw_words(self.words, self.size, rng)
+        words = draw_words(self.words, self.size, rng, lambda word: word.trust.outlined)
         points = np.stack([word.points for word in words])
         outlines = jitter_points(points, self.jitter, rng, margin=0)
         frames = np.stack([min_area_box(outline) for outline in outlines])

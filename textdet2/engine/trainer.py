@@ -13,7 +13,7 @@ from detectron2.checkpoint import DetectionCheckpointer
 from detectron2.config import CfgNode
 from detectron2.engine import HookBase, TrainerBase, default_writers
 from detectron2.engine.hooks import IterationTimer, PeriodicWriter
-from detectron2.evaluation import DatasetEvaluator, inference_on_dataset, print_csv_format
+from detectron2.evaluation import DatasetEvaluator, print_csv_format
 from detectron2.modeling import build_model
 from detectron2.utils import comm
 from detectron2.utils.events import EventStorage, EventWriter
@@ -21,9 +21,11 @@ from torch import nn
 from torch.nn.parallel import DistributedDataParallel
 
 from textdet2.data.batches import Batch, idle_prefixes
-from textdet2.data.loader import build_test_loader, build_train_loader
+from textdet2.data.loader import build_train_loader
 from textdet2.engine import hooks
 from textdet2.engine.ema import MovingAverage
+from textdet2.engine.evaluator import build_evaluators
+from textdet2.engine.scoring import score
 from textdet2.engine.solver import Schedule, build_optimizer, freeze, uses_bfloat16
 from textdet2.errors import InputError
 from textdet2.modeling.base import TextModel
@@ -88,9 +90,7 @@ class Trainer(TrainerBase):
 
     @classmethod
     def build_evaluator(cls, cfg: CfgNode, dataset_name: str) -> DatasetEvaluator:
-        from textdet2.engine.evaluator import TextEvaluator
-
-        return TextEvaluator(dataset_name)
+        return build_evaluators(cfg, dataset_name)
 
     def build_train_loader(self) -> Iterable[Batch]:
         return build_train_loader(self.cfg, self.model.charset, self.seed, self.start_iter)
@@ -180,12 +180,11 @@ class Trainer(TrainerBase):
             return self.test(self.cfg, self.average.model)
 
     @classmethod
-    def test(cls, cfg: CfgNode, model: nn.Module) -> Results:
+    def test(cls, cfg: CfgNode, model: TextModel) -> Results:
         """The scores of a model on each of DATASETS.TEST. Only the main process gets them."""
         results = {}
         for name in cfg.DATASETS.TEST:
-            loader, evaluator = build_test_loader(cfg, name), cls.build_evaluator(cfg, name)
-            results[name] = _score(model, loader, evaluator)
+            results[name] = score(cfg, model, name, cls.build_evaluator(cfg, name))
             if comm.is_main_process():
                 logger.info("Results on %s:", name)
                 print_csv_format(results[name])
@@ -214,10 +213,3 @@ def _replicate(model: TextModel) -> nn.Module:
         return model
     devices = [torch.cuda.current_device()] if model.device.type == "cuda" else None
     return DistributedDataParallel(model, device_ids=devices, broadcast_buffers=False)
-
-
-def _score(model: nn.Module, loader: Any, evaluator: DatasetEvaluator) -> dict[str, Any]:
-    if len(loader):
-        return dict(inference_on_dataset(model, loader, evaluator))
-    evaluator.reset()  # A process with no images still takes part in gathering the counts.
-    return dict(evaluator.evaluate() or {})

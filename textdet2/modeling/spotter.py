@@ -73,9 +73,11 @@ class PipelineModel(TextModel):
             targets = fetch("box_offsets", "box_turns", "box_ordered", "box_sides")
             losses |= rectifier_losses(*self.rectifier(*fetch("box_crops")), *targets)
         if self.reader and "word_crops" in batch:
-            crops, classes, trust = fetch("word_crops", "word_classes", "word_trust")
+            classes, trust = fetch("word_classes", "word_trust")
             counts_as = self.class_maps[trust[:, 0], trust[:, 1]]
-            logits = self.reader(crops)
+            logits = [
+                self.reader(c.to(self.device, non_blocking=True)) for c in batch["word_crops"]
+            ]
             losses["loss_ctc"] = reader_loss(logits, classes, batch["word_lengths"], counts_as)
         if not losses:
             raise InputError(f"{type(self).__name__} trains on batches from `build_train_loader`")

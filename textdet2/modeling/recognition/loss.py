@@ -1,6 +1,7 @@
 """The losses of the CTC reader and of the rectifier."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -30,19 +31,23 @@ def class_maps(charset: Charset) -> np.ndarray:
     return maps
 
 
-def reader_loss(logits: Tensor, classes: Tensor, lengths: Tensor, counts_as: Tensor) -> Tensor:
+def reader_loss(
+    logits: Sequence[Tensor], classes: Tensor, lengths: Tensor, counts_as: Tensor
+) -> Tensor:
     """CTC, as a mean over words of the loss for each character. Too long a label counts as zero.
 
     Args:
-        logits: (N, T, C).
+        logits: (N, T, C) for each group of words, whose N add up and whose T may differ.
         classes: the labels' classes, one after another.
         lengths: (N,) the labels' lengths, on the host.
         counts_as: (N, C) each word's row of `class_maps`.
     """
-    probs = logits.float().softmax(dim=2)
+    frames = torch.cat([torch.full((len(group),), group.shape[1]) for group in logits])
+    longest = max(group.shape[1] for group in logits)
+    padded = torch.cat([F.pad(group, (0, 0, 0, longest - group.shape[1])) for group in logits])
+    probs = padded.float().softmax(dim=2)
     merged = torch.zeros_like(probs).scatter_add(2, counts_as[:, None].expand_as(probs), probs)
     log_probs = merged.clamp(min=1e-30).log().transpose(0, 1)
-    frames = torch.full_like(lengths, len(log_probs))
     return F.ctc_loss(log_probs, classes, frames, lengths, zero_infinity=True)
 
 

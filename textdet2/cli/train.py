@@ -1,0 +1,169 @@
+"""`textdet2 train`."""
+
+import argparse
+import logging
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from textdet2 import register
+from textdet2.errors import InputError
+from textdet2.io.files import atomic_write
+from textdet2.model_zoo import DEFAULT_MODEL, find_model
+
+if TYPE_CHECKING:
+    from detectron2.config import CfgNode
+
+MODEL_FILE = "model.safetensors"
+RUN_FOLDER = "run"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("labels", metavar="LABELS", help="a file, folder or zip of labels in any known format")
+    add("--output", type=Path, required=True, metavar="DIR", help=f"gets {MODEL_FILE}")
+    add("--format", metavar="NAME", help="of the labels (default: told by their content)")
+    add("--images", type=Path, metavar="DIR", help="the images, if they are not near the labels")
+    add("--validation", metavar="LABELS", help="score on these (default: hold out a tenth)")
+    add(
+        "--model",
+        default=DEFAULT_MODEL,
+        metavar="NAME|FILE",
+        help="the model to start from (default: %(default)s)",
+    )
+    add(
+        "--part",
+        action="append",
+        default=[],
+        choices=("detector", "reader", "rectifier"),
+        help="train only this; may be repeated (default: all that the labels can teach)",
+    )
+    length = parser.add_mutually_exclusive_group().add_argument
+    length("--minutes", type=float, default=15, metavar="N", help="to train (default: %(default)s)")
+    length("--iterations", type=int, metavar="N", help="train this many steps instead")
+    add(
+        "--synthetic",
+        type=float,
+        default=0.3,
+        metavar="SHARE",
+        help="of word crops to render, which keeps what the reader knew (default: %(default)s)",
+    )
+    add(
+        "--font",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a font or folder to render with; may be repeated (default: those installed)",
+    )
+    add("--resume", action="store_true", help="go on with the interrupted run in DIR")
+    add("--device", metavar="D", help="such as cpu or cuda (default: a GPU if there is one)")
+    add("--threads", type=int, metavar="N", help="use at most this many (default: every core)")
+    add(
+        "--set",
+        action="extend",
+        nargs=2,
+        default=[],
+        metavar=("KEY", "VALUE"),
+        help="override a config key; may be repeated",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_numbers(args)
+    folder, model_file = args.output / RUN_FOLDER, args.output / MODEL_FILE
+    register()
+    _check_output(args, folder, model_file)
+    from textdet2.engine.hooks import BEST_MODEL
+    from textdet2.engine.progress import QuietTrainer
+
+    cfg = _configure(args, folder)
+    _show_dataset_summaries()
+    trainer = QuietTrainer(cfg, resume=args.resume)
+    before = _score(cfg, args.model)
+    _print_scores("before", before)
+    try:
+        trainer.train()
+    except FloatingPointError as error:
+        raise InputError(str(error)) from None
+    except KeyboardInterrupt:
+        print("textdet2: interrupted; add --resume to go on", file=sys.stderr)
+        raise
+    with atomic_write(model_file) as file:
+        file.write((folder / BEST_MODEL).read_bytes())
+    after = _score(cfg, model_file)
+    _print_scores("after", after)
+    task, metric = cfg.TEST.BEST_METRIC.split("/")
+    if task in after and after[task][metric] < before[task][metric]:
+        print("textdet2: the model that training started from scores higher", file=sys.stderr)
+    print(f"wrote {model_file}")
+    return 0
+
+
+def _check_numbers(args: argparse.Namespace) -> None:
+    for name in ("minutes", "iterations", "threads"):
+        value = getattr(args, name)
+        if value is not None and not 0 < value < math.inf:
+            raise InputError(f"--{name} must be a positive number, not {value}")
+    if not 0 <= args.synthetic < 1:
+        raise InputError(f"--synthetic must be at least 0 and below 1, not {args.synthetic}")
+
+
+def _check_output(args: argparse.Namespace, folder: Path, model_file: Path) -> None:
+    from textdet2.engine.finetune import CONFIG
+    from textdet2.engine.hooks import CHECKPOINT
+
+    start = find_model(args.model).resolve()
+    if start == model_file.resolve() or start.is_relative_to(folder.resolve()):
+        raise InputError(f"--output would overwrite the model {args.model}; use another folder")
+    is_run = (folder / CONFIG).exists()
+    if is_run and (folder / CHECKPOINT).exists():
+        if not args.resume:
+            raise InputError(f"{args.output} holds a run: --resume it, or use another folder")
+    elif model_file.exists() or (not is_run and any(folder.glob("*"))):
+        raise InputError(f"{args.output} has a {MODEL_FILE} or {RUN_FOLDER}/ that would be lost")
+
+
+def _configure(args: argparse.Namespace, folder: Path) -> "CfgNode":
+    import cv2
+    import torch
+
+    from textdet2.engine.finetune import FineTuning
+    from textdet2.io.formats import parse_labels
+
+    if args.threads:
+        torch.set_num_threads(args.threads)
+        cv2.setNumThreads(args.threads)
+    labels = parse_labels(args.labels, args.format, args.images)
+    validation = parse_labels(args.validation, images=args.images) if args.validation else None
+    tuning = FineTuning(
+        model=args.model,
+        parts=args.part,
+        minutes=args.minutes,
+        iterations=args.iterations or 0,
+        synthetic=args.synthetic,
+        fonts=args.font,
+        device=args.device,
+        overrides=args.set,
+    )
+    return tuning.configure(labels, validation, folder)
+
+
+def _show_dataset_summaries() -> None:
+    logging.getLogger("textdet2.data.sources").setLevel(logging.INFO)
+
+
+def _score(cfg: "CfgNode", model: str | Path) -> dict[str, Any]:
+    """The validation scores of a model file, as `--model` would run it."""
+    from textdet2.config import get_config
+    from textdet2.engine.trainer import Trainer
+
+    own = get_config(model, ["MODEL.DEVICE", cfg.MODEL.DEVICE])
+    (scores,) = Trainer.test(cfg, Trainer.build_model(own)).values()
+    return scores
+
+
+def _print_scores(when: str, results: dict[str, Any]) -> None:
+    for task, scores in results.items():
+        figures = "  ".join(f"{name} {value:5.1f}" for name, value in scores.items())
+        print(f"{when:<7} {task.replace('_', ' '):<12} {figures}", flush=True)
