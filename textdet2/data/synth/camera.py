@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from textdet2.data.synth.colours import grey
+from textdet2.data.synth.colours import grey, luminance
 from textdet2.data.synth.dice import Dice
 from textdet2.data.synth.textures import noise, roughen
 
@@ -24,6 +24,21 @@ def photograph(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
     if dice.chance(0.1):
         image = cv2.addWeighted(image, 2, cv2.blur(image, (3, 3)), -1, 0)  # sharpening halos
     return _compress(dice, image, size) if dice.chance(0.35) else image
+
+
+def close_up(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
+    """`photograph` for a picture of one word, which may also be burnt out or gloomy."""
+    kind = dice.random()
+    if kind < 0.08:  # lit letters bloom: blurred, then clipped
+        image = cv2.GaussianBlur(image, (0, 0), size * dice.uniform(0.03, 0.06))
+        gain, level = dice.uniform(1.5, 3), luminance(cv2.mean(image))
+        image = cv2.addWeighted(image, gain, image, 0, dice.uniform(110, 200) - gain * level)
+        return photograph(dice, image, size / 2)
+    image = photograph(dice, image, size)
+    if kind < 0.16:
+        gain = min(dice.uniform(7, 16) / (cv2.meanStdDev(image)[1].mean() + 1), 1)
+        return cv2.convertScaleAbs(image, alpha=gain, beta=(1 - gain) * dice.uniform(10, 120))
+    return image
 
 
 def scan(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
@@ -92,7 +107,7 @@ def _photocopy(dice: Dice, image: np.ndarray, size: float) -> np.ndarray:
     darkest, lightest, *_ = cv2.minMaxLoc(levels)
     span, is_paper = max(lightest - darkest, 30), cv2.mean(levels)[0] > (darkest + lightest) / 2
     levels = cv2.cvtColor(roughen(dice, image, span * dice.uniform(0.02, 0.07)), cv2.COLOR_RGB2GRAY)
-    share = dice.uniform(0.55, 0.75)
+    share = dice.uniform(0.48, 0.7)
     threshold = darkest + span * (share if is_paper else 1 - share)
     gain = 255 / span * dice.log_uniform(1.5, 20 if size > 11 else 3)
     levels = cv2.addWeighted(levels, gain, levels, 0, 128 - gain * threshold)

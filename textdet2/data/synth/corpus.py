@@ -60,6 +60,8 @@ class Corpus:
         letters = [c for c in self.alphabet if c.isalpha()] or list(self.alphabet)
         self._capitals = [c for c in letters if not c.islower()] or letters
         self._small = [c for c in letters if not c.isupper()] or letters
+        is_english = self._allowed.issuperset("aeiou") or self._allowed.issuperset("AEIOU")
+        self._ascii = [c for c in self.alphabet if is_english and c.isascii() and c.isalnum()]
         self._accented: dict[str, list[str]] = {}
         for letter in letters:
             if (bare := unicodedata.normalize("NFD", letter)[0]) != letter:
@@ -116,11 +118,14 @@ class Corpus:
 
     def _random(self, dice: Dice) -> str:
         alphabet = dice.choice((self.alphabet, self.alphabet, self._capitals, self._small))
-        if dice.chance(0.7):  # keep rare characters, which few faces have, to one a token
-            alphabet = [c for c in dice.choices(alphabet, k=12) if c.isascii()] + [
-                dice.choice(alphabet)
+        text = dice.choices(alphabet, k=round(dice.log_uniform(1, 12)))
+        if self._ascii and dice.chance(0.8):  # few faces have several rare characters at once
+            keep = dice.randrange(len(text))
+            text = [
+                c if i == keep or c.isascii() else dice.choice(self._ascii)
+                for i, c in enumerate(text)
             ]
-        return "".join(dice.choices(alphabet, k=round(dice.log_uniform(1, 12))))
+        return "".join(text)
 
     def _fill(self, dice: Dice, placeholder: re.Match[str]) -> str:
         match placeholder[0]:

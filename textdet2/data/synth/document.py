@@ -26,7 +26,7 @@ _LAYOUTS: dict[str, dict[Section, float]] = {
     },
     "form": {sections.form: 5, sections.heading: 2, sections.table: 1, sections.paragraph: 1.5},
     "table": {sections.table: 5, sections.heading: 2, sections.form: 1, sections.figure: 0.5},
-    "receipt": {sections.receipt: 5, sections.heading: 2, sections.form: 1, sections.figure: 1},
+    "receipt": {sections.receipt: 5, sections.heading: 2, sections.form: 1, sections.figure: 0.5},
     "screen": {
         sections.toolbar: 4,
         sections.heading: 2,
@@ -72,8 +72,10 @@ def _styles(
 ) -> tuple[Style, Style, Style]:
     """Those of the body, the headings and the entries."""
     scribe = studio.scribe
-    case = "upper" if layout == "receipt" and dice.chance(0.6) else None
-    body = Style(scribe.for_print(dice, case, "word"), size, ink)
+    is_typed = layout == "receipt" and dice.chance(0.6)
+    body = Style(
+        scribe.for_receipt(dice) if is_typed else scribe.for_print(dice, "word"), size, ink
+    )
     accent = contrasting(dice, paper, 100) if dice.chance(0.3) else ink
     title, entry = (
         scribe.for_sign(dice) if dice.chance(0.3) else scribe.for_print(dice, topic="word")

@@ -34,7 +34,7 @@ class Face:
     A face without Latin letters is taken on trust.
 
     Attributes:
-        style: "plain" or "italic" if it would do for body text, else "display".
+        style: "plain", "italic" or "mono" if it would do for body text, else "display".
         space: the width of its space, in capital heights.
         stroke: the thickness of its strokes, as a share of the capital height.
 
@@ -92,11 +92,14 @@ class Face:
             and not _has_ascenders(upper)
             and (self._has_lower or capital > max(_MIN_CAPITALS_LIKENESS, _likeness(upper, _LOWER)))
         )
-        self._legible = self._has_lower or self._has_upper
+        moves = all(glyph.advance > 0.1 * CAP_HEIGHT for glyph in lower + upper)
+        self._legible = moves and (self._has_lower or self._has_upper)
         if not self._has_lower or min(small, capital) < _PLAIN_LIKENESS:
             self.style = "display"
         elif _slant([cv2.moments(upper[_UPPER.index("H")].bitmap)]) < -0.07:
             self.style = "italic"
+        elif len({glyph.advance for glyph in lower + upper}) == 1:
+            self.style = "mono"
         self.stroke = float(np.median([_stroke(glyph.bitmap) for glyph in lower or upper]))
         if not (self._has_lower and self._has_upper):
             self._glyphs.clear()

@@ -65,6 +65,21 @@ class Grounds:
         return self._swatches[file]
 
 
+def obstruct(dice: Dice, image: np.ndarray, polygon: np.ndarray, size: float) -> None:
+    """Puts a wire, a fence or a leaf in front of a word, hiding less than a letter of it."""
+    x, y = polygon[dice.randrange(len(polygon))].tolist()
+    colour, angle = any_colour(dice), dice.uniform(0, 180)
+    if dice.chance(0.4):
+        axes = round(size * dice.uniform(0.3, 0.55)), round(size * dice.uniform(0.15, 0.35))
+        cv2.ellipse(image, (round(x), round(y)), axes, angle, 0, 360, colour, -1, cv2.LINE_AA)
+        return
+    dx, dy = 6 * size * np.cos(np.radians(angle)), 6 * size * np.sin(np.radians(angle))
+    thickness = max(round(size * dice.uniform(0.02, 0.1)), 1)
+    for shift in size * dice.uniform(0.8, 2) * np.arange(*dice.choice(((1,), (1,), (-4, 5)))):
+        ends = (round(x + shift - dx), round(y - dy)), (round(x + shift + dx), round(y + dy))
+        cv2.line(image, *ends, colour, thickness, cv2.LINE_AA)
+
+
 def _cut(dice: Dice, photo: np.ndarray, shape: tuple[int, ...], zoom: float) -> np.ndarray:
     """A new image of this shape from a random part of the photo, in shuffled colours at times."""
     scale = zoom * min(photo.shape[0] / shape[0], photo.shape[1] / shape[1])

@@ -8,6 +8,7 @@ import numpy as np
 from textdet2.data.synth.camera import photograph
 from textdet2.data.synth.colours import any_colour, blend
 from textdet2.data.synth.dice import Dice
+from textdet2.data.synth.grounds import obstruct
 from textdet2.data.synth.labels import label
 from textdet2.data.synth.paint import paint_text
 from textdet2.data.synth.studio import Studio
@@ -30,7 +31,7 @@ class _Sign:
 
 
 def draw_scene(studio: Studio, dice: Dice, shape: tuple[int, int]) -> tuple[np.ndarray, list[Word]]:
-    """Places signs, the larger ones first, until there are enough words or no more room."""
+    """Places signs until there are enough words or no more room."""
     image = studio.grounds.scene(dice, shape)
     used = np.zeros((shape[0] // _CELL + 1, shape[1] // _CELL + 1), np.uint8)
     low, high = studio.word_height
@@ -47,14 +48,17 @@ def draw_scene(studio: Studio, dice: Dice, shape: tuple[int, int]) -> tuple[np.n
         _mount(studio, dice, image, sign, position)
         rings = sign.warp.rings(loosened(dice, sign.block.boxes, sign.size)) + position
         words += label(rings, sign.block.texts, shape)
+        if sign.size > 12 and dice.chance(0.06):
+            obstruct(dice, image, rings[0], sign.size)
         smallest = min(smallest, sign.size)
     return photograph(dice, image, min(smallest, 24)), words
 
 
 def _design(studio: Studio, dice: Dice, size: float, most: int, extent: int) -> _Sign:
     """Up to `most` words in a few lines, bent and turned."""
-    is_bent = dice.chance(studio.curved)
-    hand, stretch = studio.scribe.for_sign(dice), dice.log_uniform(0.65, 1.25)
+    hand, stretch = studio.scribe.for_sign(dice, may_stack=True), dice.log_uniform(0.65, 1.25)
+    is_stacked = hand.pen.stacked
+    is_bent, most = (False, 1) if is_stacked else (dice.chance(studio.curved), most)
     room = extent * dice.uniform(0.4, 0.9)
     low, lines, stroke = studio.word_height[0], [], hand.pen.face.stroke
     size = max(low, min(size, 0.9 * extent / (stretch * hand.pen.width(hand.first))))
@@ -72,7 +76,8 @@ def _design(studio: Studio, dice: Dice, size: float, most: int, extent: int) -> 
     block = stack(lines, line_size * dice.uniform(0, 0.5), dice.choice((0, 0.5, 0.5)))
     height, width = shape = block.ink.shape
     bend = random_bend(dice, shape, size) if is_bent else None
-    warp = Warp(shape, random_view(dice, shape, _turn(dice, is_bent), dice.random()), bend)
+    degrees = 90 + dice.spread(10) if is_stacked else _turn(dice, is_bent)
+    warp = Warp(shape, random_view(dice, shape, degrees, dice.random()), bend)
     pad = size * dice.uniform(0.15, 0.6)
     outline = warp.rings(np.array([[-pad, -pad / 2, width + pad, height + pad / 2]]))[0]
     return _Sign(block, warp, line_size, stroke * line_size, outline)

@@ -8,8 +8,8 @@ from textdet2.data.synth.fonts import Fonts
 from textdet2.data.synth.typeset import Pen
 
 _SIGN_CASES = {"upper": 52.0, "title": 26.0, "lower": 12.0, "as listed": 10.0}
-_SIGN_STYLES = {"plain": 45.0, "italic": 10.0, "display": 45.0}
-_PRINT_STYLES = {"plain": 87.0, "italic": 9.0, "display": 4.0}
+_SIGN_STYLES = {"plain": 47.0, "italic": 10.0, "mono": 3.0, "display": 40.0}
+_PRINT_STYLES = {"plain": 70.0, "italic": 8.0, "mono": 19.0, "display": 3.0}
 _PRINT_CASES = {"upper": 22.0, "title": 23.0, "as listed": 55.0}
 
 
@@ -31,9 +31,9 @@ class Hand:
         return self.corpus.allows(word) and self.pen.face.draws(word)
 
     def _word(self, dice: Dice, topic: str | None) -> str:
-        for _ in range(8):
-            case = "title" if self.case == "as listed" and dice.chance(0.15) else self.case
-            word = self.corpus.token(dice, case, topic)
+        case = "title" if self.case == "as listed" and dice.chance(0.15) else self.case
+        for attempt in range(12):  # the face may lack lower case, or the topic's digits
+            word = self.corpus.token(dice, *((case, topic) if attempt < 4 else ("upper", None)))
             if self.pen.face.draws(word):
                 return word
         return self.first
@@ -46,16 +46,18 @@ class Scribe:
     fonts: Fonts
     corpus: Corpus
 
-    def for_print(self, dice: Dice, case: str | None = None, topic: str | None = None) -> Hand:
+    def for_print(self, dice: Dice, topic: str | None = None) -> Hand:
         """Body type, evenly spaced."""
-        hand = self._hand(
-            dice, case or dice.weighted(_PRINT_CASES), topic, dice.weighted(_PRINT_STYLES)
-        )
+        hand = self._hand(dice, dice.weighted(_PRINT_CASES), topic, dice.weighted(_PRINT_STYLES))
         hand.pen.tracking = dice.uniform(-0.03, 0.06)
         hand.pen.space = dice.uniform(0.95, 1.5)
         return hand
 
-    def for_sign(self, dice: Dice) -> Hand:
+    def for_receipt(self, dice: Dice) -> Hand:
+        """Typewriter capitals."""
+        return self._hand(dice, "upper", "word", "mono")
+
+    def for_sign(self, dice: Dice, may_stack: bool = False) -> Hand:
         """Any face, spaced as freely as on shop fronts and packaging."""
         hand = self._hand(dice, dice.weighted(_SIGN_CASES), None, dice.weighted(_SIGN_STYLES))
         pen, is_spaced = hand.pen, dice.chance(0.2 if hand.case == "upper" else 0.05)
@@ -66,6 +68,9 @@ class Scribe:
             pen.bounce = dice.uniform(0.04, 0.25)
         if hand.case in ("upper", "title") and dice.chance(0.07):
             pen.initial = dice.uniform(1.15, 1.5)
+        pen.stacked = (
+            may_stack and hand.case == "upper" and hand.first.isalpha() and dice.chance(0.04)
+        )
         return hand
 
     def _hand(self, dice: Dice, case: str, topic: str | None, style: str) -> Hand:

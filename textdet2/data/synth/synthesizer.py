@@ -77,14 +77,21 @@ class Synthesizer:
         dice = Dice(int(rng.integers(1 << 62)))
         if kind == "word":
             return draw_word(self._studio, dice)
-        if kind not in KINDS:
-            raise InputError(f"unknown kind {kind!r}; choose from {', '.join(KINDS)}")
-        _check_range("a picture's sides", (min(size), max(size)), MIN_SIDE, MAX_SIDE)
+        check_request(kind, size)
         draw = draw_scene if kind == "scene" else draw_document
         return draw(self._studio, dice, (int(size[0]), int(size[1])))
+
+
+def check_request(kind: str, size: tuple[int, int]) -> None:
+    """Refuses an unknown kind, or a picture size out of range."""
+    if kind not in KINDS:
+        raise InputError(f"unknown kind {kind!r}; choose from {', '.join(KINDS)}")
+    for side in size:
+        _check_range("a picture's side", (side, side), MIN_SIDE, MAX_SIDE)
 
 
 def _check_range(name: str, values: Sequence[float], low: float, high: float) -> None:
     if not low <= values[0] <= values[1] <= high:
         given = " to ".join(dict.fromkeys(f"{value:g}" for value in values))
-        raise InputError(f"{name} must lie between {low} and {high}, the lesser first; got {given}")
+        order = ", the lesser first" if values[0] > values[1] else ""
+        raise InputError(f"{name} must lie between {low} and {high}{order}; got {given}")

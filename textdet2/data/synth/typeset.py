@@ -50,6 +50,7 @@ class Pen:
         bounce: how far each letter may stray from the baseline.
         initial: the enlargement of a word's first letter.
         bold: whether to thicken the strokes.
+        stacked: whether letters are turned so as to stand upright in a line that runs downwards.
     """
 
     face: Face
@@ -58,6 +59,7 @@ class Pen:
     bounce: float = 0.0
     initial: float = 1.0
     bold: bool = False
+    stacked: bool = False
 
     def line(self, dice: Dice, words: Sequence[str], size: float, stretch: float = 1.0) -> Block:
         """Sets one or more words with capitals `size` pixels high, widened by `stretch`."""
@@ -99,7 +101,9 @@ class Pen:
                 if glyph is None:  # a space inside a phrase
                     pen += self._gap * CAP_HEIGHT
                     continue
-                if i == 0 and self.initial != 1:
+                if self.stacked:
+                    glyph = _turned(glyph)
+                elif i == 0 and self.initial != 1:
                     glyph = _enlarged(glyph, self.initial)
                 lift = round(dice.spread(self.bounce * CAP_HEIGHT)) if self.bounce else 0
                 placed.append((glyph.bitmap, round(pen) + glyph.left, glyph.top + lift))
@@ -137,6 +141,11 @@ def _bounds(placed: list[tuple[np.ndarray, int, int]]) -> tuple[int, int, int, i
         *[(x, y, x + bitmap.shape[1], y + bitmap.shape[0]) for bitmap, x, y in placed], strict=True
     )
     return min(lefts), min(*tops, -CAP_HEIGHT * 3 // 5), max(rights), max(*bottoms, 0)
+
+
+def _turned(glyph: Glyph) -> Glyph:
+    bitmap = np.rot90(glyph.bitmap)
+    return Glyph(bitmap, 0, -(CAP_HEIGHT + len(bitmap)) // 2, bitmap.shape[1] + 0.25 * CAP_HEIGHT)
 
 
 def _enlarged(glyph: Glyph, factor: float) -> Glyph:

@@ -44,8 +44,9 @@ class Arc:
     def backward(self, x: np.ndarray, y: np.ndarray) -> XY:
         sign, up = math.copysign(1, self.radius), self.radius - y
         angle = np.arctan2(sign * x, sign * up)
-        # The angle jumps opposite the block. Interpolating across that would draw a ghost of it.
-        reach = np.where(np.abs(angle) < 2.4, np.hypot(x, up), np.float32(1e4))
+        # The angle jumps opposite the block. Send that sector to the blank centre, or a
+        # ghost of the block would be interpolated across the jump.
+        reach = np.hypot(x, up) * (np.abs(angle) < 2.4)
         return self.radius * angle, self.radius - sign * reach
 
 
