@@ -46,9 +46,9 @@ def usable(characters: str, drawable: Callable[[str], str]) -> str:
     return kept
 
 
-def is_latin(character: str) -> bool:
-    """Whether this is a Latin letter, with or without an accent."""
-    return unicodedata.name(character, "").startswith("LATIN")
+def script(character: str) -> str:
+    """The first word of its Unicode name: for a letter, "LATIN", "GREEK", "CJK" and so on."""
+    return unicodedata.name(character, "").partition(" ")[0]
 
 
 def _needs_shaping(character: str) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 
+from textdet2.data.synth.alphabet import script
 from textdet2.data.synth.dice import Dice
 from textdet2.data.synth.face import Face
 from textdet2.errors import InputError
@@ -34,6 +35,8 @@ class Fonts:
         siblings = Counter(file.parent for file in self.files)
         self._shares = list(accumulate(siblings[file.parent] ** -0.5 for file in self.files))
         self._faces: dict[Path, Face | None] = {}
+        self._specimens: dict[str, str] = {}  # a drawable character of each script
+        self._peers: dict[str, list[Path]] = {}
 
     def pick(self, dice: Dice, text: str, style: str) -> Face | None:
         """A face that draws the text, if possible in this `Face.style`. Hairline faces are rare."""
@@ -45,21 +48,31 @@ class Fonts:
             if face.style == style and dice.chance(face.stroke / 0.11):
                 return face
             fallback = face
-        return fallback or self._first_to_draw(text, dice.randrange(len(self.files)))
+        if fallback:
+            return fallback
+        peers = self._files_for_script(max(text))
+        return self._first_to_draw(text, dice.sample(peers, len(peers)) + self.files)
 
     def drawable(self, characters: Iterable[str]) -> str:
         """Those of the characters that some face draws."""
         found, face = [], None
         for character in characters:
-            able = face if face and face.draws(character) else self._first_to_draw(character, 0)
-            if able:
+            if not (face and face.draws(character)):
+                face = self._first_to_draw(character, self.files) or face
+            if face and face.draws(character):
                 found.append(character)
-                face = able
+                self._specimens.setdefault(script(character), character)
         return "".join(found)
 
-    def _first_to_draw(self, text: str, start: int) -> Face | None:
-        faces = map(self._face, self.files[start:] + self.files[:start])
-        return next((face for face in faces if face and face.draws(text)), None)
+    def _files_for_script(self, character: str) -> list[Path]:
+        """Where to look first, which spares seeking each ideograph in every Latin face."""
+        specimen = self._specimens.get(script(character), character)
+        if specimen not in self._peers:
+            self._peers[specimen] = [f for f in self.files if self._first_to_draw(specimen, [f])]
+        return self._peers[specimen]
+
+    def _first_to_draw(self, text: str, files: list[Path]) -> Face | None:
+        return next((face for face in map(self._face, files) if face and face.draws(text)), None)
 
     def _face(self, file: Path) -> Face | None:
         if file not in self._faces:
