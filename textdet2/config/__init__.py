@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 from detectron2.config import CfgNode, get_cfg
 from detectron2.utils.file_io import PathManager
+from yaml import YAMLError
 
 from textdet2.config.boundary import add_boundary_config
 from textdet2.config.evaluation import add_evaluation_config
@@ -57,11 +59,16 @@ def get_config(source: str | os.PathLike[str], overrides: Sequence[Any] = ()) ->
     """
     cfg = _defaults()
     if Path(source).suffix in (".yaml", ".yml"):
-        cfg.merge_from_file(str(_find_yaml(Path(source))), allow_unsafe=False)
+        path = _find_yaml(Path(source))
+        with _blaming(f"config {source}"):
+            cfg.merge_from_file(str(path), allow_unsafe=False)
     else:
         _merge_model_file(cfg, find_model(source))
         cfg.MODEL.FILE = os.fspath(source)
-    cfg.merge_from_list(list(overrides))
+    with _blaming("config override"):
+        cfg.merge_from_list(list(overrides))
+    with _blaming(f"device {cfg.MODEL.DEVICE}"):
+        torch.empty(0, device=cfg.MODEL.DEVICE)
     return cfg
 
 
@@ -79,6 +86,15 @@ def _defaults() -> CfgNode:
     return cfg
 
 
+@contextmanager
+def _blaming(subject: str) -> Iterator[None]:
+    """Turns the many ways in which yacs and torch reject a value into one."""
+    try:
+        yield
+    except (AssertionError, KeyError, ValueError, RuntimeError, YAMLError) as error:
+        raise InputError(f"unusable {subject}: {' '.join(str(error).split())[:300]}") from None
+
+
 def _find_yaml(path: Path) -> Path:
     for candidate in (path, CONFIG_DIR / path):
         if candidate.is_file():
@@ -88,12 +104,10 @@ def _find_yaml(path: Path) -> Path:
 
 def _merge_model_file(cfg: CfgNode, path: Path) -> None:
     for key, value in read_info(path).config.items():
-        try:
+        with _blaming(f"config key {key} in {path}"):
             if not _is_stored(key):
                 raise ValueError("a model file may not set it")
             cfg.merge_from_list([key, value])
-        except (AssertionError, ValueError) as error:
-            raise InputError(f"{path} has the unusable config key {key}: {error}") from None
 
 
 def _is_stored(key: str) -> bool:

@@ -28,11 +28,11 @@ def default_points(k: int) -> np.ndarray:
 
 def decode_points(offsets: Array, frames: Any, turn: Any = 0) -> Array:
     """Image points from offsets in the unit box (Boundary, equations 1 to 3)."""
-    unit = offsets + _defaults_like(offsets, turn)
+    local = offsets + _defaults_like(offsets, turn)
     return (
         frames[..., :1, :]
-        + unit[..., :1] * frames[..., 1:2, :]
-        + unit[..., 1:] * frames[..., 2:, :]
+        + local[..., :1] * frames[..., 1:2, :]
+        + local[..., 1:] * frames[..., 2:, :]
     )
 
 
@@ -59,20 +59,34 @@ def points_to_polygon(points: Array) -> Array:
     return points[..., [*range(k), *range(2 * k - 1, k - 1, -1)], :]
 
 
+def centre_line(points: np.ndarray) -> np.ndarray:
+    """The (..., K, 2) points midway between each word's two sides."""
+    k = points.shape[-2] // 2
+    return (points[..., :k, :] + points[..., k:, :]) / 2
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """(..., 2) vectors at length one. A zero vector stays zero."""
+    return vectors / np.maximum(_lengths(vectors)[..., None], 1e-9)
+
+
+def _lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.hypot(vectors[..., 0], vectors[..., 1])
+
+
 def word_size(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The length of each word's centre line, and its mean height."""
-    top, bottom = np.split(points, 2, axis=-2)
-    length = np.linalg.norm(np.diff(top + bottom, axis=-2), axis=-1).sum(-1) / 2
-    return length, np.linalg.norm(bottom - top, axis=-1).mean(-1)
+    k, spine = points.shape[-2] // 2, centre_line(points)
+    length = _lengths(spine[..., 1:, :] - spine[..., :-1, :]).sum(-1)
+    return length, _lengths(points[..., k:, :] - points[..., :k, :]).sum(-1) / k
 
 
 def pad_points(points: np.ndarray, margin: float = 0.05) -> np.ndarray:
     """Moves all four sides of each word outwards by `margin` times its height."""
-    top, bottom = np.split(points, 2, axis=-2)
-    down = bottom - top
-    sides = np.stack([top - margin * down, bottom + margin * down], axis=-3)
-    reach = margin * np.linalg.norm(down, axis=-1).mean(-1)[..., None, None, None]
-    outward = sides[..., [0, -1], :] - sides[..., [1, -2], :]
-    outward /= np.maximum(np.linalg.norm(outward, axis=-1, keepdims=True), 1e-6)
-    sides[..., [0, -1], :] += reach * outward
-    return sides.reshape(points.shape)
+    k = points.shape[-2] // 2
+    down = margin * (points[..., k:, :] - points[..., :k, :])
+    padded = points + np.concatenate([-down, down], axis=-2)
+    ends, inner = [0, k - 1, k, -1], [1, k - 2, k + 1, -2]
+    reach = _lengths(down).mean(-1)[..., None, None]
+    padded[..., ends, :] += reach * unit(padded[..., ends, :] - padded[..., inner, :])
+    return padded

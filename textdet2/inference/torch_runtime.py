@@ -56,12 +56,6 @@ def load_model(cfg: CfgNode) -> TextModel:
 
 
 def open_torch_model(path: Path, device: str, threads: int | None) -> Pipeline | WholeImageSpotter:
-    try:
-        torch.empty(0, device=device)
-    except (RuntimeError, AssertionError) as error:
-        raise InputError(
-            f"device {device!r} cannot be used: {str(error).splitlines()[0]}"
-        ) from None
     if threads is not None:
         torch.set_num_threads(threads)
     model = load_model(get_config(path, ["MODEL.DEVICE", device]))

@@ -1,7 +1,7 @@
 """What every meta-architecture shares: its weights, its input and its output."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -31,7 +31,7 @@ class TextModel(nn.Module):
         partial_load: take from that file only what fits.
     """
 
-    READS: ClassVar[bool] = True  # whether its words have text
+    READS: bool = True  # whether its words have text
 
     pixel_mean: Tensor
     pixel_std: Tensor

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import unicodedata
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -36,12 +37,19 @@ class SymbolHead(nn.Module):
         self.register_buffer("code_points", code_points)
 
     def adapt(self, state: dict[str, Tensor], prefix: str) -> None:
-        """Rewrites a state from another charset for this one. New characters start untrained."""
+        """Rewrites a state from another charset for this one.
+
+        A new accented letter starts as its base letter, and any other new character untrained.
+        """
         if prefix + "code_points" not in state:
             return
-        theirs = [0, *state[prefix + "code_points"].tolist()]
+        theirs = {point: i for i, point in enumerate([0, *state[prefix + "code_points"].tolist()])}
         ours = [0, *self.code_points.tolist()]
-        shared = [(ours.index(point), i) for i, point in enumerate(theirs) if point in ours]
+        shared = [
+            (i, theirs[source])
+            for i, point in enumerate(ours)
+            if (source := point if point in theirs else _base_letter(point)) in theirs
+        ]
         targets, sources = torch.tensor(shared).T
         for name, dim in self.SYMBOL_TENSORS.items():
             if prefix + name not in state:
@@ -61,6 +69,10 @@ class SymbolHead(nn.Module):
                 "them for this one, load them by MODEL.FILE with MODEL.PARTIAL_LOAD"
             )
         super()._load_from_state_dict(state_dict, prefix, *args)
+
+
+def _base_letter(code_point: int) -> int:
+    return ord(unicodedata.normalize("NFD", chr(code_point))[0])
 
 
 def build_charset(cfg: CfgNode) -> Charset:

@@ -10,9 +10,10 @@ from textdet2.errors import InputError
 from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
 from textdet2.geometry.points import points_to_polygon
 from textdet2.io.records import Word
+from textdet2.pipeline.join import find_split_words, join_points
 from textdet2.pipeline.networks import Networks
-from textdet2.pipeline.reading import read_shapes
-from textdet2.pipeline.rectify import rectify
+from textdet2.pipeline.reading import CropReader
+from textdet2.pipeline.rectify import Shapes, rectify
 from textdet2.pipeline.scan import scan
 from textdet2.pipeline.search import search
 from textdet2.pipeline.settings import Options, Settings
@@ -37,6 +38,8 @@ class Pipeline:
         words = self.read(image, [word.polygon for word in found], options)
         for word, outline in zip(words, found, strict=True):
             word.score = outline.score
+        if self.settings.join_words and len(words) > 1:
+            words = self._join(image, words, options)
         return [word for word in words if self._is_believable(word)]
 
     def detect(self, image: np.ndarray, options: Options) -> list[Word]:
@@ -47,16 +50,20 @@ class Pipeline:
         self, image: np.ndarray, polygons: Sequence[np.ndarray], options: Options
     ) -> list[Word]:
         """Reads the word in each polygon. Its boundary points become its polygon."""
-        frames = [min_area_box(polygon) for polygon in polygons]
-        return self._read([image] * len(frames), frames, options, same_page=True)
+        reader, images = self._reader(options), [image] * len(polygons)
+        if not images:
+            return []
+        frames = np.stack([min_area_box(polygon) for polygon in polygons])
+        return _read(reader, images, rectify(self.networks, images, frames, same_page=True))
 
     def recognize(self, crops: Sequence[np.ndarray], options: Options) -> list[Word]:
         """Reads images that are each one word or line."""
-        frames = [image_frame(*crop.shape[:2]) for crop in crops]
-        boxes = [min_area_box(box_corners(frame)) for frame in frames]
-        words = self._read(list(crops), boxes, options, same_page=False)
-        for word, frame in zip(words, frames, strict=True):
-            word.polygon = box_corners(frame)
+        reader = self._reader(options)
+        corners = [box_corners(image_frame(*crop.shape[:2])) for crop in crops]
+        frames = np.stack([min_area_box(polygon) for polygon in corners])
+        words = _read(reader, crops, rectify(self.networks, crops, frames, same_page=False))
+        for word, polygon in zip(words, corners, strict=True):
+            word.polygon = polygon
         return words
 
     def _search(self, image: np.ndarray, options: Options, min_score: float) -> list[Word]:
@@ -65,20 +72,35 @@ class Pipeline:
         look = partial(scan, self.networks, self.settings, image)
         return search(look, image.shape[:2], options.size or self.settings.size, min_score)
 
-    def _read(
-        self, images: list[np.ndarray], frames: list[np.ndarray], options: Options, same_page: bool
-    ) -> list[Word]:
+    def _reader(self, options: Options) -> CropReader:
         if "reader" not in self.networks:
             raise InputError("this model only outlines words: it has no reader")
-        if not frames:
-            return []
-        shapes = rectify(self.networks, images, np.stack(frames), same_page)
-        return [
-            Word(points_to_polygon(points), text, 1.0, score, char_probs=char_probs)
-            for points, (text, score, char_probs) in read_shapes(
-                self.networks, self.charset, options.allow, images, shapes
-            )
-        ]
+        return CropReader(self.networks, self.charset, options.allow)
+
+    def _join(self, image: np.ndarray, words: list[Word], options: Options) -> list[Word]:
+        """Replaces the pieces of each split word by the whole, if that reads well."""
+        reader = self._reader(options)
+        points = np.stack([points_to_polygon(word.polygon) for word in words])
+        splits = find_split_words(reader, image, points, [word.text or "" for word in words])
+        if not splits:
+            return words
+        joined = np.stack([join_points(points[pieces]) for pieces in splits])
+        shapes = Shapes(joined[:, None], np.zeros((len(splits), 1)))
+        kept = dict(enumerate(words))
+        for pieces, whole in zip(splits, _read(reader, [image] * len(splits), shapes), strict=True):
+            whole.score = max(words[i].score or 0 for i in pieces)
+            if self._is_believable(whole) and " " not in (whole.text or ""):
+                for i in pieces:
+                    del kept[i]
+                kept[pieces[0]] = whole
+        return list(kept.values())
 
     def _is_believable(self, word: Word) -> bool:
         return bool(word.text) and (word.text_score or 0) >= self.settings.text_threshold
+
+
+def _read(reader: CropReader, images: Sequence[np.ndarray], shapes: Shapes) -> list[Word]:
+    return [
+        Word(points_to_polygon(points), text, score=1.0, text_score=score, char_probs=char_probs)
+        for points, (text, score, char_probs) in reader.read(images, shapes)
+    ]

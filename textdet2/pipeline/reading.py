@@ -1,6 +1,7 @@
 """Reads words from their boundary points, and again in other ways where it is unsure."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from textdet2.geometry.points import pad_points, word_size
 from textdet2.pipeline.networks import Networks
 from textdet2.pipeline.rectify import Shapes
 from textdet2.text.charset import Charset
-from textdet2.text.ctc import Reading, decode_greedy
+from textdet2.text.ctc import Reading, decode_greedy, softmax
 
 CROP_HEIGHT = 32
 # Few widths, so that crops batch without padding: a word then reads the same in any company.
@@ -19,74 +20,78 @@ _WIDTH_PER_ASPECT = 22
 _BATCH_COLUMNS = 2048  # the summed width of a batch
 _SURE = 0.95  # a reading with this score is not tried again
 _PLAUSIBLE_TURN = -6.0  # the logit, against the best turn's, of a turn that is worth reading
+_TURN_WEIGHT = 0.02  # what that logit counts for beside a reading's score
 
 
 class _Attempt(NamedTuple):
+    """One way to crop a word."""
+
     word: int
-    turn: int = 0  # its rank in `Shapes`
+    points: np.ndarray
+    turn_logit: float = 0.0
     stretch: float = 1.0
     margin: float = 0.05
 
 
-def read_shapes(
-    networks: Networks,
-    charset: Charset,
-    allow: str | None,
-    images: list[np.ndarray],
-    shapes: Shapes,
-) -> list[tuple[np.ndarray, Reading]]:
-    """Each word's best reading, with the boundary points that gave it."""
-    allowed = charset.mask(allow)
+class CropReader:
+    """The reader network, on words that each come with their image.
 
-    def read(attempts: list[_Attempt]) -> list[Reading]:
-        return _read(networks, charset, allowed, images, shapes, attempts)
+    Args:
+        allow: the only characters that may be read.
+    """
 
-    attempts = [_Attempt(word) for word in range(len(images))]
-    readings = read(attempts)
-    retries = [
-        retry
-        for word, reading in enumerate(readings)
-        if reading.score < _SURE
-        for retry in _retries(word, shapes.logits[word])
-    ]
-    for retry, reading in zip(retries, read(retries), strict=True):
-        held = _merit(shapes, attempts[retry.word], readings[retry.word])
-        if _merit(shapes, retry, reading) > held:
-            attempts[retry.word], readings[retry.word] = retry, reading
-    return [(shapes.points[a.word, a.turn], r) for a, r in zip(attempts, readings, strict=True)]
+    def __init__(self, networks: Networks, charset: Charset, allow: str | None) -> None:
+        self._networks = networks
+        self._charset = charset
+        self._allowed = charset.mask(allow)
 
+    def read(
+        self, images: Sequence[np.ndarray], shapes: Shapes
+    ) -> list[tuple[np.ndarray, Reading]]:
+        """Each word's best reading, with the boundary points that gave it."""
+        attempts = [_Attempt(word, points[0]) for word, points in enumerate(shapes.points)]
+        readings = self._read(images, attempts)
+        unsure = (word for word, reading in enumerate(readings) if reading.score < _SURE)
+        retries = [retry for word in unsure for retry in _retries(word, shapes)]
+        for retry, reading in zip(retries, self._read(images, retries), strict=True):
+            if _merit(retry, reading) > _merit(attempts[retry.word], readings[retry.word]):
+                attempts[retry.word], readings[retry.word] = retry, reading
+        return [
+            (attempt.points, reading) for attempt, reading in zip(attempts, readings, strict=True)
+        ]
 
-def _retries(word: int, logits: np.ndarray) -> list[_Attempt]:
-    retries = [_Attempt(word, stretch=1.4, margin=0.1)]
-    return [*retries, _Attempt(word, turn=1)] if logits[1] > _PLAUSIBLE_TURN else retries
+    def space_probs(self, images: Sequence[np.ndarray], points: Sequence[np.ndarray]) -> np.ndarray:
+        """How likely each piece of text is to hold a space; 1 if the charset cannot say."""
+        probs = np.ones(len(points))
+        if space := self._charset.encode(" "):
+            for batch, logits in self._run(images, [_Attempt(*pair) for pair in enumerate(points)]):
+                probs[batch] = softmax(logits)[..., space[0]].max(1)
+        return probs
 
+    def _read(self, images: Sequence[np.ndarray], attempts: list[_Attempt]) -> list[Reading]:
+        readings: dict[int, Reading] = {}
+        for batch, logits in self._run(images, attempts):
+            readings.update(
+                zip(batch, decode_greedy(logits, self._charset, self._allowed), strict=True)
+            )
+        return [readings[i] for i in range(len(attempts))]
 
-def _merit(shapes: Shapes, attempt: _Attempt, reading: Reading) -> float:
-    return reading.score + 0.02 * shapes.logits[attempt.word, attempt.turn]
-
-
-def _read(
-    networks: Networks,
-    charset: Charset,
-    allowed: np.ndarray,
-    images: list[np.ndarray],
-    shapes: Shapes,
-    attempts: list[_Attempt],
-) -> list[Reading]:
-    points = [pad_points(shapes.points[a.word, a.turn], a.margin) for a in attempts]
-    by_width = defaultdict(list)
-    for i, attempt in enumerate(attempts):
-        by_width[crop_width(points[i], attempt.stretch)].append(i)
-    readings: dict[int, Reading] = {}
-    for width, members in by_width.items():
-        size = _BATCH_COLUMNS // width
-        for batch in (members[i : i + size] for i in range(0, len(members), size)):
-            crops = [
-                crop_word(images[attempts[i].word], points[i], CROP_HEIGHT, width) for i in batch
-            ]
-            (logits,) = networks.run("reader", np.stack(crops))
-            readings.update(zip(batch, decode_greedy(logits, charset, allowed), strict=True))
-    return [readings[i] for i in range(len(attempts))]
+    def _run(
+        self, images: Sequence[np.ndarray], attempts: list[_Attempt]
+    ) -> Iterator[tuple[list[int], np.ndarray]]:
+        """The indices of some attempts of one width, and their logits, batch by batch."""
+        points = [pad_points(attempt.points, attempt.margin) for attempt in attempts]
+        by_width = defaultdict(list)
+        for i, attempt in enumerate(attempts):
+            by_width[crop_width(points[i], attempt.stretch)].append(i)
+        for width, members in by_width.items():
+            size = _BATCH_COLUMNS // width
+            for batch in (members[i : i + size] for i in range(0, len(members), size)):
+                crops = [
+                    crop_word(images[attempts[i].word], points[i], CROP_HEIGHT, width)
+                    for i in batch
+                ]
+                yield batch, self._networks.run("reader", np.stack(crops))[0]
 
 
 def crop_width(points: np.ndarray, stretch: float = 1.0) -> int:
@@ -94,3 +99,14 @@ def crop_width(points: np.ndarray, stretch: float = 1.0) -> int:
     length, height = word_size(points)
     wanted = stretch * max(_WIDTH_PER_ASPECT * length / max(height, 1e-3) + 16, _WIDTHS[0])
     return int(_WIDTHS[min(np.searchsorted(_WIDTHS, wanted), len(_WIDTHS) - 1)])
+
+
+def _retries(word: int, shapes: Shapes) -> Iterator[_Attempt]:
+    points, logits = shapes.points[word], shapes.logits[word]
+    yield _Attempt(word, points[0], stretch=1.4, margin=0.1)
+    if len(logits) > 1 and logits[1] > _PLAUSIBLE_TURN:
+        yield _Attempt(word, points[1], logits[1])
+
+
+def _merit(attempt: _Attempt, reading: Reading) -> float:
+    return reading.score + _TURN_WEIGHT * attempt.turn_logit

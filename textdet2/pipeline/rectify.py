@@ -1,34 +1,37 @@
 """Finds each word's boundary points, and which way it reads, from its rotated box."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from textdet2.geometry.crops import crop_box
-from textdet2.geometry.points import NUM_TURNS, decode_points
+from textdet2.geometry.points import NUM_TURNS, decode_points, unit
 from textdet2.pipeline.networks import Networks
+from textdet2.text.ctc import softmax
 
 _BATCH = 16
 _PRIOR = 2.0  # the logit that a word gains by reading along the page, and loses against it
+_UPRIGHT_VOTES = 1.5  # it takes two words to turn a page
 _RIGHT = np.array([1.0, 0.0])
 
 
 class Shapes(NamedTuple):
     """For N words, the boundary points of each way of reading, likeliest first."""
 
-    points: np.ndarray  # (N, 4, 2K, 2)
-    logits: np.ndarray  # (N, 4), zero for the likeliest
+    points: np.ndarray  # (N, ways, 2K, 2)
+    logits: np.ndarray  # (N, ways), zero for the likeliest
 
 
 def rectify(
-    networks: Networks, images: list[np.ndarray], frames: np.ndarray, same_page: bool
+    networks: Networks, images: Sequence[np.ndarray], frames: np.ndarray, same_page: bool
 ) -> Shapes:
     """Shapes the word in each of (N, 3, 2) frames; `images` has each word's image.
 
     Words of the `same_page` vote on which way it lies. Otherwise each is expected to be upright.
     """
     offsets, logits = _predict(networks, images, frames)
-    axes = frames[:, 1:] / np.linalg.norm(frames[:, 1:], axis=2, keepdims=True)
+    axes = unit(frames[:, 1:])
     directions = np.concatenate([axes, -axes], axis=1)
     along = _page_direction(directions, logits) if same_page else _RIGHT
     logits = logits + _PRIOR * directions @ along
@@ -39,7 +42,7 @@ def rectify(
 
 
 def _predict(
-    networks: Networks, images: list[np.ndarray], frames: np.ndarray
+    networks: Networks, images: Sequence[np.ndarray], frames: np.ndarray
 ) -> tuple[np.ndarray, ...]:
     if "rectifier" not in networks:  # then words are straight, along their box's first side
         logits = np.tile(np.array([0, -np.inf, 0, -np.inf]), (len(frames), 1))
@@ -55,7 +58,5 @@ def _predict(
 
 def _page_direction(directions: np.ndarray, logits: np.ndarray) -> np.ndarray:
     """The mean of the directions that the words seem to read in, leaning to the right."""
-    probs = np.exp(logits - logits.max(1, keepdims=True))
-    votes = (probs[..., None] * directions).sum(1) / probs.sum(1, keepdims=True)
-    total = votes.sum(0) + 1.5 * _RIGHT
-    return total / max(float(np.linalg.norm(total)), 1.5)
+    total = (softmax(logits)[..., None] * directions).sum((0, 1)) + _UPRIGHT_VOTES * _RIGHT
+    return total / max(float(np.linalg.norm(total)), _UPRIGHT_VOTES)

@@ -20,10 +20,10 @@ _FIRST_PIXELS = 640 * 864  # the area of the first look
 _MAX_UPSCALE = 2.0
 _MAX_ASPECT = 2.5  # a fixed size counts a longer image as this long
 _HINT_SCORE = 0.55  # a doubtful word still says where to look closer
-_SMALL = 10.0
+_SMALL = 12.0
 _LARGE = 96.0
 _GOOD = 18.0  # the size that a closer look aims at
-_MIN_SMALL_SHARE = 0.4
+_MIN_SMALL_SHARE = 0.5
 _ZOOMS = (1.4, 3.0)  # the least that is worth a look, and the most that is safe in one step
 
 

@@ -39,6 +39,8 @@ class Settings:
     # The least `score` and `text_score` of a word that is read too.
     spot_threshold: float = 0.7
     text_threshold: float = 0.75
+    # Join neighbours between which the reader sees no space. It must have been trained on spaces.
+    join_words: bool = True
 
     @classmethod
     def from_config(cls, keys: Mapping[str, Any]) -> "Settings":

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textdet2.text.case import settle_case
 from textdet2.text.charset import CharProbs, Charset
 
 
@@ -22,10 +23,13 @@ def decode_greedy(logits: np.ndarray, charset: Charset, allowed: np.ndarray) -> 
         logits: (N, T, classes).
         allowed: from `Charset.mask`.
     """
-    logits = np.where(allowed, logits, -np.inf)
+    return [_decode(columns, charset) for columns in softmax(np.where(allowed, logits, -np.inf))]
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Along the last axis. SciPy's would slow every start by its import."""
     probs = np.exp(logits - logits.max(-1, keepdims=True))
-    probs /= probs.sum(-1, keepdims=True)
-    return [_decode(columns, charset) for columns in probs]
+    return probs / probs.sum(-1, keepdims=True)
 
 
 def _decode(columns: np.ndarray, charset: Charset) -> Reading:
@@ -39,4 +43,5 @@ def _decode(columns: np.ndarray, charset: Charset) -> Reading:
     text = charset.decode(best[i] for i in peaks)
     peaks = peaks[len(text) - len(text.lstrip()) : len(text.rstrip())]
     score = sum(confidence[i] for i in peaks) / max(len(peaks), 1)
-    return Reading(text.strip(), score, CharProbs(charset.characters, columns[peaks, 1:]))
+    char_probs = CharProbs(charset.characters, columns[peaks, 1:])
+    return Reading(settle_case(text.strip(), char_probs), score, char_probs)

@@ -1,0 +1,53 @@
+"""Settles look-alike characters, such as `w` and `W` or `O` and `0`, by their neighbours."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from textdet2.text.charset import CharProbs
+
+_LOWER, _INITIAL, _UPPER, _DIGIT, _OTHER = range(5)  # an initial is the first of some capitals
+# The cost, in nats, of each kind of character (columns) after each kind (rows). It is low enough
+# that a clear reading, as of "iPhone" or "B2B", stands.
+_COSTS = np.array(
+    [
+        [0.0, 4.0, np.inf, 3.0, 0.0],
+        [0.0, np.inf, 0.0, 2.0, 0.0],
+        [4.0, np.inf, 0.0, 2.0, 0.0],
+        [2.0, 2.0, np.inf, 0.0, 0.0],
+        [0.0, 0.0, np.inf, 0.0, 0.0],
+    ]
+)
+_RUNS = re.compile(r"[^\W_]+")
+
+
+def settle_case(text: str, char_probs: CharProbs) -> str:
+    """The likeliest text of the same length, given that words seldom mix cases or digits."""
+    if all(run.isdigit() or _is_plain_word(run) for run in _RUNS.findall(text)):
+        return text
+    members = _kinds(char_probs.alphabet)
+    probs = char_probs.probs[:, None, :] * members  # (characters, kinds, alphabet)
+    costs = -np.log(np.maximum(probs.max(2), 1e-30))
+    total = np.where(np.arange(len(_COSTS)) == _OTHER, 0.0, np.inf)
+    steps = []
+    for cost in costs:  # Viterbi
+        paths = total[:, None] + _COSTS
+        steps.append(paths.argmin(0))
+        total = paths.min(0) + cost
+    kinds = [int(total.argmin())]
+    for step in steps[:0:-1]:
+        kinds.append(int(step[kinds[-1]]))
+    chosen = probs[np.arange(len(text)), kinds[::-1]].argmax(1)
+    return "".join(char_probs.alphabet[i] for i in chosen)
+
+
+def _is_plain_word(run: str) -> bool:
+    return run.isalpha() and run in (run.lower(), run.upper(), run.capitalize())
+
+
+@cache
+def _kinds(alphabet: str) -> np.ndarray:
+    """Which characters are of each kind. Letters without case count as other."""
+    lower, upper, digit = np.array([(c.islower(), c.isupper(), c.isdigit()) for c in alphabet]).T
+    return np.stack([lower, upper, upper, digit, ~(lower | upper | digit)])
