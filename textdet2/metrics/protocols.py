@@ -62,6 +62,15 @@ class Protocol:
         if compares_text and self.name in DETECTION_PROTOCOLS:
             raise InputError(f"{self.name} scores outlines only; to score text, use end-to-end")
 
+    def __str__(self) -> str:
+        """The name and the options that differ from the defaults, to quote beside a score."""
+        options = [
+            f"{name}={value}" if name != "lexicon" else name
+            for name, value in vars(self).items()
+            if name != "name" and value != getattr(Protocol, name)
+        ]
+        return self.name + (f" ({', '.join(options)})" if options else "")
+
     def count(self, truth: Page, prediction: Page | None) -> Tally:
         """Score one image. Without a prediction, nothing was detected in it."""
         detections = [word for word in prediction.words if not word.ignore] if prediction else []
@@ -103,8 +112,8 @@ class Protocol:
         limit = float("inf") if self.name == "recognition" else self.max_distance
         corrected = []
         for word in map(self._clean, detections):
-            match = lexicon.match(word.text or "", word.char_probs if self.weighted else None)
-            if match.distance < limit:
+            probs = word.char_probs if self.weighted else None
+            if match := lexicon.match_within(limit, word.text or "", probs):
                 corrected.append(replace(word, text=match.word, char_probs=None))
         return corrected
 
@@ -116,9 +125,8 @@ class Protocol:
             transcripts.comparable(self._clean(word).text, self.case_sensitive)
             for word in (truth, detection)
         )
-        if self.name == "end-to-end":
-            return read in transcripts.accepted_readings(wanted)
-        return read == wanted
+        accepted = transcripts.accepted_readings(wanted) if self.name == "end-to-end" else {wanted}
+        return bool(detection.text) and read in accepted
 
 
 def evaluate(

@@ -62,7 +62,7 @@ class EditCosts:
             row[0] = i + 1
             for before, cell in pairwise(row):
                 np.minimum(cell, before + insert, out=cell)
-        return row[np.char.str_len(padded), np.arange(len(padded))]
+        return row[np.char.str_len(padded), np.arange(len(padded))].round(9)  # so ties are ties
 
     def _columns(self, codes: np.ndarray) -> np.ndarray:
         table = np.full(self.letters[-1] + 2, len(self.letters))

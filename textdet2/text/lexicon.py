@@ -1,7 +1,7 @@
 """Find the entry of a word list that is nearest to a reading."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +19,8 @@ MAX_ENTRY_LENGTH = 255
 _BUCKETS = 64  # characters are counted by their code modulo this
 _SHORTLIST_MARGIN = 2
 _EDITS_PER_CHARACTER = 0.4
-_TIE = 1e-6
+_CHEAP = 0.7  # any value is right; this one gives the tightest bounds
+_SLACK = 1e-3  # more than the rounding error of a bound
 
 
 class Match(NamedTuple):
@@ -92,25 +93,36 @@ class Lexicon:
         With `char_probs`, the entries within two edits of that one are ranked again by weighted
         edit distance.
         """
-        weighted = char_probs is not None and text != ""
-        key = fold_case(text if weighted else normalize(text))
-        if key in self._spellings and not weighted:
+        found = self.match_within(np.inf, text, char_probs)
+        assert found is not None
+        return found
+
+    def match_within(
+        self, limit: float, text: str, char_probs: CharProbs | None = None
+    ) -> Match | None:
+        """What `match` gives if it is nearer than `limit`, or else None. A limit saves time."""
+        costs = EditCosts(text, char_probs) if text and char_probs is not None else None
+        key = fold_case(text if costs else normalize(text))
+        if costs is None and key in self._spellings:
             return Match(self._spellings[key], 0.0)
         bounds = self._plain_bounds(key)
-        index, distance = self._nearest(key, bounds)
-        if weighted and char_probs is not None:
-            costs = EditCosts(text, char_probs)
-            index, distance = self._rerank(key, costs, bounds, index, distance + _SHORTLIST_MARGIN)
-        return Match(self._spellings[self._keys[index]], float(distance))
+        distance, index = self._nearest(key, bounds)
+        if costs is not None:
+            radius = int(distance) + _SHORTLIST_MARGIN
+            ceiling = min(limit, costs.distances(self._keys[[index]])[0])
+            distance, index = self._rerank(
+                key, costs, np.flatnonzero(bounds <= radius), radius, ceiling
+            )
+        return Match(self._spellings[self._keys[index]], distance) if distance < limit else None
 
     def correct(self, text: str, char_probs: CharProbs | None = None) -> str:
         """The nearest entry if it is within two edits per five characters, or else the text."""
         if text in self._known:
             return text
-        word, distance = self.match(
-            text, None if fold_case(text) in self._spellings else char_probs
-        )
-        return word if distance <= _EDITS_PER_CHARACTER * len(text) else text
+        is_entry = fold_case(text) in self._spellings
+        limit = _EDITS_PER_CHARACTER * len(text) + _SLACK
+        found = self.match_within(limit, text, None if is_entry else char_probs)
+        return found.word if found else text
 
     def _measure(self, key: str, indices: np.ndarray) -> np.ndarray:
         return cdist([key], self._keys[indices].tolist(), scorer=Levenshtein.distance)[0]
@@ -119,43 +131,63 @@ class Lexicon:
         """For each entry, the longer length less the number of characters in common."""
         shared = np.zeros_like(self._lengths)
         for bucket, count in Counter(ord(character) % _BUCKETS for character in key).items():
-            shared += self._counts[bucket].clip(0, np.uint8(min(count, MAX_ENTRY_LENGTH)))
-        return self._lengths.clip(np.uint8(min(len(key), MAX_ENTRY_LENGTH)), np.uint8(255)) - shared
+            shared += _clip(self._counts[bucket], 0, count)
+        return _clip(self._lengths, len(key), MAX_ENTRY_LENGTH) - shared
 
-    def _nearest(self, key: str, bounds: np.ndarray) -> tuple[int, float]:
+    def _nearest(self, key: str, bounds: np.ndarray) -> tuple[float, int]:
         """Measure entries in rising order of their bound, while they can still win."""
         best = (np.inf, 0)
         for bound in range(int(bounds.min()), MAX_ENTRY_LENGTH + 1):
             if bound > best[0]:
                 break
-            rivals = (
-                bounds if bound < best[0] else bounds[: best[1]]
-            )  # Only earlier ones win a tie.
-            indices = np.flatnonzero(rivals == bound)
-            if len(indices):
-                distances = self._measure(key, indices)
-                best = min(best, (int(distances.min()), int(indices[distances.argmin()])))
-        return best[1], best[0]
+            for batch in _batches(np.flatnonzero(bounds == bound)):
+                if (bound, batch[0]) > best:
+                    break
+                distances = self._measure(key, batch)
+                best = min(best, (float(distances.min()), int(batch[distances.argmin()])))
+        return best
 
     def _rerank(
-        self, key: str, costs: EditCosts, bounds: np.ndarray, nearest: int, radius: float
-    ) -> tuple[int, float]:
-        to_beat = costs.distances(self._keys[[nearest]])[0] + _TIE
-        indices = np.flatnonzero(bounds <= int(radius))
-        indices = indices[self._weighted_bounds(costs, indices) <= to_beat]
-        indices = indices[self._measure(key, indices) <= radius]
-        distances = costs.distances(self._keys[indices])
-        best = np.argmax(distances <= distances.min() + _TIE)
-        return indices[best], distances[best]
+        self, key: str, costs: EditCosts, indices: np.ndarray, radius: int, ceiling: float
+    ) -> tuple[float, int]:
+        """Likewise by weighted distance, among the `indices` that are within `radius` edits."""
+        bounds = self._weighted_bounds(costs, indices) - _SLACK
+        hopeful = np.flatnonzero(bounds <= ceiling)
+        best = (np.inf, 0)
+        for batch in _batches(hopeful[np.argsort(bounds[hopeful])]):
+            batch = np.sort(indices[batch[bounds[batch] <= best[0]]])
+            batch = batch[self._measure(key, batch) <= radius]
+            if len(batch):
+                distances = costs.distances(self._keys[batch])
+                best = min(best, (float(distances.min()), int(batch[distances.argmin()])))
+        return best
 
     def _weighted_bounds(self, costs: EditCosts, indices: np.ndarray) -> np.ndarray:
-        """An entry pays for its extra length, and for each character that it has no cheap
-        stand-in for."""
-        extra = self._lengths.take(indices).astype(float) - len(costs.delete)
-        bounds = extra.clip(0) * costs.insert.min()
+        """An entry pays for each character that it has no cheap stand-in for, and for its length.
+
+        Insertions number the deletions plus the gain in length, so part of an insertion's cost,
+        `shift`, can be charged to those two instead. Deleting is then as dear as replacing.
+        """
+        shift = min(costs.insert.min(), 1 - costs.delete.min())
+        gain = np.arange(MAX_ENTRY_LENGTH + 1) - len(costs.delete)
+        by_length = gain * np.where(gain > 0, costs.insert.min(), shift)
+        bounds = by_length.astype(np.float32).take(self._lengths.take(indices))
         for delete, replace in zip(costs.delete, costs.replace[:, :-1], strict=True):
-            cheap = replace < 0.75 * delete
-            buckets = costs.letters[cheap] % _BUCKETS
-            absent = np.bitwise_or.reduce(self._counts[buckets]).take(indices) == 0
-            bounds += absent * replace[~cheap].min(initial=delete)
+            cheap = replace < _CHEAP
+            present = np.bitwise_or.reduce(self._counts[costs.letters[cheap] % _BUCKETS])
+            price = replace[~cheap].min(initial=min(delete + shift, 1))
+            bounds += (present.take(indices) == 0) * np.float32(price)
         return bounds
+
+
+def _clip(values: np.ndarray, low: int, high: int) -> np.ndarray:
+    """Clip bytes without widening them, which would cost several times as much."""
+    return values.clip(*np.minimum([low, high], MAX_ENTRY_LENGTH).astype(np.uint8))
+
+
+def _batches(indices: np.ndarray) -> Iterator[np.ndarray]:
+    """Slices of growing size: the first often settles a search."""
+    start, size = 0, 128
+    while start < len(indices):
+        yield indices[start : start + size]
+        start, size = start + size, 4 * size

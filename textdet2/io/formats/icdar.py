@@ -43,6 +43,17 @@ def _split(line: str, separator: str) -> tuple[list[str], int]:
     return line.split(separator), match[0].count(separator) if match else 0
 
 
+def _find_score(fields: list[str], numbers: int) -> tuple[int, bool]:
+    """Where a line's coordinates seem to end, and whether a score follows them."""
+    end = numbers - numbers % 2
+    if numbers > end:
+        return end, bool(_SCORE.fullmatch(fields[end]))
+    # Whole numbers, a fraction and one more number: a score and a numeric text, not a point.
+    if end > _BOX and _SCORE.fullmatch(fields[end - 2]) and "." not in "".join(fields[: end - 2]):
+        return end - 2, True
+    return end, False
+
+
 @dataclass(frozen=True)
 class Columns:
     """What the lines of a set have in common.
@@ -69,8 +80,7 @@ class Columns:
         scores = texts = marks = 0
         for line in lines:
             fields, numbers = _split(line, separator)
-            end = numbers - numbers % 2
-            score = numbers > end and bool(_SCORE.fullmatch(fields[end]))
+            end, score = _find_score(fields, numbers)
             rest = fields[end + score :]
             scores += score
             texts += any(rest)

@@ -115,11 +115,14 @@ def detect_format(files: Sequence[LabelFile]) -> str | None:
     if suffix == ".mat":
         return next(filter(None, map(_BY_VARIABLE.get, variable_names(files[0]))), None)
     votes: list[str | None] = []
+    unreadable = Log(strict=False)
     for file in files:
-        if text := file.text().strip():
+        if text := (unreadable.parse(file, file, LabelFile.text) or "").strip():
             votes.append(_detect_text(file, text))
         if len(votes) == _SAMPLES:
             break
+    if unreadable.faults and not votes:
+        raise InputError(unreadable.faults[0])
     if not votes:  # Nothing was found in any image.
         return "icdar" if suffix == ".txt" else None
     return max(votes, key=votes.count)
