@@ -1,0 +1,77 @@
+"""What one training image asks of the RPN and the ROI heads, and how boxes are matched to it."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import torch
+from detectron2.modeling.matcher import Matcher
+from detectron2.structures import (
+    Boxes,
+    Instances,
+    RotatedBoxes,
+    pairwise_ioa,
+    pairwise_iou,
+    pairwise_iou_rotated,
+)
+from torch import Tensor
+
+from textdet2.geometry.boxes import min_area_box
+from textdet2.modeling.boundary.frames import boxes_to_frames, envelopes, frames_to_rotated
+
+_MOSTLY = 0.5  # the share of a box that must lie on a don't-care region for it to be left out
+
+
+@dataclass(frozen=True)
+class Targets:
+    """The words of an image and its don't-care regions.
+
+    Attributes:
+        words: the mapper's instances, plus `gt_frames`: each word's smallest rectangle, with u
+            along the reading direction.
+        ignore: a box around each don't-care region.
+    """
+
+    words: Instances
+    ignore: Boxes
+
+    @classmethod
+    def from_sample(cls, sample: dict[str, Any], device: torch.device) -> Self:
+        """Read a mapped sample, dropping words with no area in the image."""
+        words = sample["instances"]
+        visible = words.gt_boxes.clone()
+        visible.clip(words.image_size)
+        words = words[visible.nonempty()]
+        frames = np.array([_reading_frame(points) for points in words.gt_points.numpy()])
+        words.gt_frames = torch.as_tensor(frames, dtype=torch.float32).reshape(-1, 3, 2)
+        ignore = [[*ring.min(axis=0), *ring.max(axis=0)] for ring in sample["ignore_polygons"]]
+        return cls(words.to(device), Boxes(torch.tensor(ignore, device=device)))
+
+    def boxes_like(self, boxes: Boxes | RotatedBoxes) -> Boxes | RotatedBoxes:
+        """The words' boxes, rotated if `boxes` are."""
+        if isinstance(boxes, RotatedBoxes):
+            return frames_to_rotated(self.words.gt_frames)
+        return self.words.gt_boxes
+
+    def match(self, boxes: Boxes | RotatedBoxes, matcher: Matcher) -> tuple[Tensor, Tensor]:
+        """Return each box's best word, and its label: 1 text, 0 background, -1 neither."""
+        rotated = isinstance(boxes, RotatedBoxes)
+        iou = (pairwise_iou_rotated if rotated else pairwise_iou)(self.boxes_like(boxes), boxes)
+        # To the matcher, every box is a best match for a word that touches none of them.
+        touched = (iou > 0).any(dim=1).nonzero().squeeze(1)
+        index, labels = matcher(iou[touched].clamp(min=0))
+        if len(touched):
+            index = touched[index]
+        if len(self.ignore):
+            upright = envelopes(boxes_to_frames(boxes)) if rotated else boxes
+            covered = pairwise_ioa(self.ignore, upright).amax(dim=0) > _MOSTLY
+            labels[covered & (labels == 0)] = -1
+        return index, labels
+
+
+def _reading_frame(points: np.ndarray) -> np.ndarray:
+    centre, u, v = min_area_box(points)
+    top, bottom = np.split(points, 2)
+    reading = top[-1] - top[0] + bottom[-1] - bottom[0]
+    along_v = abs(reading @ v) * np.hypot(*u) > abs(reading @ u) * np.hypot(*v)
+    return np.array([centre, v, -u] if along_v else [centre, u, v])
