@@ -65,7 +65,7 @@ def test_crops_are_scored_by_accuracy(capsys):
     assert "accuracy 0.5000" in capsys.readouterr().out
 
 
-def test_labels_that_ignore_exif_meet_results_that_follow_it(tmp_path, capsys):
+def test_labels_that_ignore_exif_meet_results_that_follow_it(tmp_path, capsys, caplog):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     Image.new("RGB", (100, 30)).save("a.jpg", exif=exif)
@@ -73,6 +73,9 @@ def test_labels_that_ignore_exif_meet_results_that_follow_it(tmp_path, capsys):
     upright = result("a.jpg", ("20,0,30,0,30,40,20,40", "a", 1), width=30, height=100)
     (tmp_path / "a.jsonl").write_text(upright)
     assert score(capsys, "a.gt a.jsonl --protocol td500") == (1, 1)
+    (tmp_path / "a.txt").write_text(f"{LEFT},a\n{RIGHT},b")
+    assert score(capsys, "a.txt a.jsonl --no-exif") == (1, 0.5) and not caplog.text
+    assert score(capsys, "a.txt a.jsonl") == (0, 0) and "another size or rotation" in caplog.text
 
 
 @pytest.mark.parametrize(

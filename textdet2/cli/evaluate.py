@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print precision, recall and hmean, each 0 to 1")
     add("--common-images", action="store_true", help="leave out images that either side lacks")
     add("--min-score", type=float, metavar="S", help="leave out detections with a lower score")
+    add("--no-exif", dest="exif", action="store_false", help="the labels ignore EXIF rotation")
     add("--truth-format", metavar="NAME", help="default: told by content")
     add("--predictions-format", metavar="NAME", help="default: told by content")
 
@@ -69,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     from textdet2.io.formats import parse_labels
     from textdet2.metrics import pair_pages
 
-    truth = parse_labels(args.truth, args.truth_format)
+    truth = parse_labels(args.truth, args.truth_format, exif=args.exif)
     predictions = parse_labels(args.predictions, args.predictions_format)
     protocol = _choose_protocol(args, truth)
     _check_content(protocol, truth, predictions)
@@ -148,17 +149,24 @@ def _align(pairs: Pairs, truth: Labels) -> Pairs:
             absent.append(page.image)
         elif found.width and not truth.exif and (image := finder.find(found.image)):
             found = to_stored_pixels(found, image)
-        elif (
-            found.width and page.width and (found.width, found.height) != (page.width, page.height)
-        ):
+        elif not _share_frame(page, found):
             resized.append(page.image)
         aligned.append((page, found))
     for images, problem in (
         (absent, "have no prediction, so their words count as missed (see --common-images)"),
-        (resized, "have one size in the labels and another in the predictions"),
+        (resized, "seem labelled at another size or rotation than predicted (see --no-exif)"),
     ):
         if images:
             logger.warning(
                 "%d of %d images, such as %s, %s", len(images), len(pairs), images[0], problem
             )
     return aligned
+
+
+def _share_frame(truth: Page, prediction: Page) -> bool:
+    size = prediction.width, prediction.height
+    if None in size:
+        return True
+    if truth.width:
+        return (truth.width, truth.height) == size
+    return not any(len(w.polygon) and (w.polygon.min(axis=0) > size).any() for w in truth.words)

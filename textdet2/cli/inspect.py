@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("labels", help="a label file, folder or zip, or a benchmark split such as totaltext_train")
     add("--images", metavar="DIR", help="the images' folder (default: found near the labels)")
     add("--format", metavar="NAME", help="the label format (default: told by content)")
+    add("--no-exif", dest="exif", action="store_false", help="the labels ignore EXIF rotation")
     add("--draw", type=Path, metavar="DIR", help="draw the labels of some images into this folder")
     add("--samples", type=int, default=12, metavar="N", help="how many to draw (default: 12)")
     add("--json", action="store_true", help="print the summary and every fault as JSON")
@@ -33,14 +35,16 @@ def run(args: argparse.Namespace) -> int:
 
     if args.samples < 1:
         raise InputError("--samples must be at least 1")
-    result = survey(args.labels, args.format, args.images)
+    result = survey(args.labels, args.format, args.images, args.exif)
     if not result.labels.pages and not result.errors:
         raise InputError(f"{args.labels}: lists no images")
     drawn = _draw(result, args.draw, args.samples) if args.draw else []
     if args.json:
         print(json.dumps({**result.to_dict(), "drawn": drawn}))
     else:
-        print("\n".join(_describe(result.to_dict())))
+        encoding = sys.stdout.encoding or "utf-8"  # It may lack some of the labels' characters.
+        for line in _describe(result.to_dict()):
+            print(line.encode(encoding, "backslashreplace").decode(encoding))
         if args.draw:
             print(f"drew {len(drawn)} images into {args.draw}")
     return 1 if result.errors else 0

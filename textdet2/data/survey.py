@@ -57,10 +57,12 @@ class Survey:
         }
 
 
-def survey(path: str | Path, format: str | None = None, images: str | Path | None = None) -> Survey:
+def survey(
+    path: str | Path, format: str | None = None, images: str | Path | None = None, exif: bool = True
+) -> Survey:
     """Read labels as `parse_labels` does, but go on past faults and list them all."""
     log = Log(strict=False)
-    labels = parse_labels(path, format, images, log)
+    labels = parse_labels(path, format, images, log, exif)
     sized = {page for page in labels.pages if page.width and page.height}
     usable = labels.attach_images(log)
     seen: set[tuple[str, int | None]] = set()

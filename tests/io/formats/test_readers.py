@@ -72,6 +72,19 @@ SAMPLES = {
         "a.json",
         coco({"segmentation": [FLAT], "text": TEXT}, {"bbox": [10, 20, 40, 20], "iscrowd": 1}),
     ),
+    "coco:strings": (
+        "a.json",
+        coco(
+            {"bbox": ["10", "20", "40", "20"], "iscrowd": "0", "attributes": {"text": TEXT}},
+            {"segmentation": [list(map(str, FLAT))], "iscrowd": "1"},
+        ),
+    ),
+    "paddle:spreadsheet": (
+        "Label.txt",
+        '"a.jpg"\t"{}"'.format(
+            dumps([{"transcription": t, "points": QUAD} for t in (TEXT, "###")]).replace('"', '""')
+        ),
+    ),
     "cocotext": ("a.json", cocotext()),
     "mmocr": (
         "a.json",
@@ -108,6 +121,7 @@ SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "blank lines": lambda text: text.replace("\n", "\n \n") + "\n\n",
     "trailing spaces": lambda text: text.replace("\n", " \n").replace('" \n', '"\n') + " ",
+    "no-break spaces": lambda text: text.replace("é, ", "é,\xa0"),
     "decomposed": lambda text: text.replace("é", "e\u0301"),
 }
 
@@ -247,7 +261,13 @@ def test_iiit5k_matlab(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["a b.png\t1, 2", "a b.png 1, 2", 'a b.png, "1, 2"', "Image;Text\na b.png;1, 2"],
+    [
+        "a b.png\t1, 2",
+        "a b.png 1, 2",
+        'a b.png, "1, 2"',
+        '"a b.png"\t"1, 2"',
+        "Image;Text\na b.png;1, 2",
+    ],
 )
 def test_crop_lists(tmp_path, text):
     labels = parse_labels(write(tmp_path, "gt.txt", text))
@@ -268,6 +288,9 @@ def test_crop_lists(tmp_path, text):
         ("a.json", coco({"image_id": 8, "bbox": [0, 0, 1, 1]}), "annotation 1: no image has"),
         ("a.json", coco({"segmentation": {"counts": ""}}), "annotation 1: .*run-length"),
         ("a.json", '[{"image_id": 1}]', "names no images"),
+        ("a.csv", "image,text,width\na.jpg,a,1.280", "line 2: the width must be a whole"),
+        ("a.csv", "image,text,score\na.jpg,a,NaN", "line 2: a score must be finite"),
+        ("a.txt", "a.png\tone\nb.png\ttwo\tremark", "line 2: expected an image path"),
         ("a.xml", "<annotation><object/></annotation>", "not CTW1500"),
         ("a.mat", "text", "not a readable MATLAB"),
         ("a.zip", "text", "not a zip"),

@@ -15,7 +15,7 @@ from typing import Any
 from detectron2.data import DatasetCatalog, MetadataCatalog
 
 from textdet2.data.catalog.records import page_to_record
-from textdet2.io.formats import parse_labels
+from textdet2.io.formats import Labels, parse_labels
 from textdet2.io.formats.benchmarks import SPLITS
 from textdet2.io.records import Page
 
@@ -42,10 +42,13 @@ def register_labels(
     path: str | Path,
     format: str | None = None,
     images: str | Path | None = None,
+    exif: bool = True,
     **metadata: Any,
 ) -> None:
     """Register labels in any format that `parse_labels` reads, replacing an entry of that name."""
-    _register(name, partial(_load, path, format, images), **metadata)
+    _register(
+        name, partial(_load, partial(parse_labels, path, format, images, exif=exif)), **metadata
+    )
 
 
 def register_pages(name: str, pages: Sequence[Page], exif: bool = True, **metadata: Any) -> None:
@@ -69,8 +72,8 @@ def _register(name: str, load: Callable[[], Records], crops: bool = False, **met
     MetadataCatalog.get(name).set(**(defaults | metadata))
 
 
-def _load(path: str | Path, format: str | None, images: str | Path | None) -> Records:
-    labels = parse_labels(path, format, images)
+def _load(parse: Callable[[], Labels]) -> Records:
+    labels = parse()
     return _to_records(labels.attach_images(), labels.exif)
 
 

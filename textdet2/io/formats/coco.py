@@ -54,7 +54,7 @@ def _parse_word(annotation: dict[str, Any]) -> Word:
     return make_word(
         _outline(annotation),
         _transcription(annotation),
-        ignore=bool(annotation.get("iscrowd") or annotation.get("ignore")),
+        ignore=annotation.get("ignore") or annotation.get("iscrowd"),
         score=annotation.get("score"),
         text_score=annotation.get("text_score"),
         line=annotation.get("line"),

@@ -8,11 +8,11 @@ import numpy as np
 from textdet2.geometry.boxes import box_corners, image_frame
 from textdet2.io.formats.matlab import load_variables, to_string
 from textdet2.io.formats.names import IMAGE_SUFFIX
-from textdet2.io.formats.parsing import Log, make_page, make_word, unquote
+from textdet2.io.formats.parsing import Log, make_page, make_word, unquote, unquote_cell
 from textdet2.io.formats.sources import LabelFile, page_per_file
 from textdet2.io.records import Page, Word
 
-LIST_LINE = re.compile(rf"(.+?{IMAGE_SUFFIX})(?: *([\t,;])| |$)(.*)", re.IGNORECASE)
+LIST_LINE = re.compile(rf'("?)([^\t]+?{IMAGE_SUFFIX})\1(?: *([\t,;])| |$)([^\t]*)', re.IGNORECASE)
 
 
 def read_list(file: LabelFile, log: Log) -> list[Page]:
@@ -24,8 +24,12 @@ def _parse_line(line: str) -> Page:
     match = LIST_LINE.fullmatch(line.strip())
     if not match:
         raise ValueError("expected an image path, a tab and a transcription")
-    image, separator, text = match.groups()
-    return make_page(image, [make_word(None, text if separator == "\t" else unquote(text))])
+    quote, image, separator, text = match.groups()
+    if quote or '""' in text:
+        text = unquote_cell(text)
+    elif separator != "\t":
+        text = unquote(text)
+    return make_page(image, [make_word(None, text)])
 
 
 def read_folder(files: Sequence[LabelFile], log: Log) -> list[Page]:

@@ -86,6 +86,7 @@ def parse_labels(
     format: str | None = None,
     images: str | Path | None = None,
     log: Log | None = None,
+    exif: bool = True,
 ) -> Labels:
     """Read labels without touching their images.
 
@@ -94,6 +95,7 @@ def parse_labels(
         format: a key of `READERS`. By default the content tells.
         images: the images' folder, if it is not near the labels.
         log: where faults go. By default the first one raises `InputError`.
+        exif: False for labels that ignore EXIF orientation. Total-Text and TD500 are known to.
     """
     if format is not None and format not in READERS:
         raise InputError(f"unknown label format {format!r}; choose from {', '.join(READERS)}")
@@ -109,9 +111,12 @@ def parse_labels(
         pages = READERS[format].read(chosen, log or Log())
     folder = None if images is None else Path(images)
     if known:
-        exif = known.benchmark.exif
-        return Labels(known.select(pages), path, format, exif, folder or known.images)
-    return Labels(pages, path, format, READERS[format].exif, folder)
+        pages, folder, exif = (
+            known.select(pages),
+            folder or known.images,
+            exif and known.benchmark.exif,
+        )
+    return Labels(pages, path, format, exif and READERS[format].exif, folder)
 
 
 def read_labels(
@@ -139,7 +144,10 @@ def _select(
     # A lone line of text beside other labels is a note, not a set of one word crop.
     sets = [(name, group) for name, group in sets if name != "crop-folder" or len(group) > 1]
     if not sets:
-        raise InputError(f"{path}: not labels in a known format ({', '.join(READERS)})")
+        raise InputError(
+            f"{path}: empty, or not labels in a known format. Name the format to see where "
+            f"reading fails: {', '.join(READERS)}"
+        )
     if len(sets) > 1:
         raise several_sets([group[0] for _, group in sets])
     return sets[0]

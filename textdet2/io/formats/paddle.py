@@ -5,7 +5,14 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from textdet2.errors import InputError
-from textdet2.io.formats.parsing import Log, label_text, make_page, make_word, parse_json_line
+from textdet2.io.formats.parsing import (
+    Log,
+    label_text,
+    make_page,
+    make_word,
+    parse_json_line,
+    unquote_cell,
+)
 from textdet2.io.formats.sources import LabelFile
 from textdet2.io.records import Page, Word
 
@@ -15,8 +22,8 @@ def read(file: LabelFile, log: Log) -> list[Page]:
 
 
 def _parse_page(line: str) -> Page:
-    image, tab, words = line.strip().partition("\t")
-    if not tab:
+    image, _, words = map(unquote_cell, line.strip().partition("\t"))
+    if not words:
         raise ValueError("expected an image path, a tab and a JSON list of words")
     return make_page(image, [_parse_word(word) for word in parse_json_line(words)])
 

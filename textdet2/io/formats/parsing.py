@@ -111,7 +111,7 @@ def make_word(
     coordinates: Sequence[Any] | None,
     text: object = None,
     *,
-    ignore: bool = False,
+    ignore: Any = False,
     score: Any = None,
     text_score: Any = None,
     line: Any = None,
@@ -119,14 +119,14 @@ def make_word(
     """A checked word. Without coordinates it fills its image, whose size is not known yet."""
     if isinstance(text, bool) or not isinstance(text, str | int | float | None):
         raise ValueError(f"a transcription must be a string, found {text!r}")
-    cleaned = "" if text is None else normalize(str(text)).strip()
+    cleaned = "" if text is None else " ".join(normalize(str(text)).split())
     return Word(
         polygon=np.empty((0, 2)) if coordinates is None else make_polygon(coordinates),
         text=None if cleaned in ("", DONT_CARE) else cleaned,
-        score=None if score is None else float(score),
-        text_score=None if text_score is None else float(text_score),
-        line=None if line is None else int(line),
-        ignore=bool(ignore) or cleaned == DONT_CARE,
+        score=_score(score),
+        text_score=_score(text_score),
+        line=_whole(line, "line"),
+        ignore=_flag(ignore) or cleaned == DONT_CARE,
     )
 
 
@@ -136,9 +136,26 @@ def make_page(
     """A checked page. A size of 0 counts as not stated."""
     if not isinstance(image, str) or not image.strip():
         raise ValueError(f"expected an image name, found {image!r}")
-    number = None if page is None else int(page)
-    width, height = (int(float(side or 0)) or None for side in (width, height))
-    return Page(image.strip(), width, height, words, page=number)
+    size = _whole(width, "width") or None, _whole(height, "height") or None
+    return Page(image.strip(), *size, words, page=_whole(page, "page"))
+
+
+def _whole(value: Any, name: str) -> int | None:
+    if value is None:
+        return None
+    if not float(value).is_integer() or float(value) < 0:
+        raise ValueError(f"the {name} must be a whole number from 0 up, found {value!r}")
+    return int(float(value))
+
+
+def _score(value: Any) -> float | None:
+    if value is not None and not math.isfinite(float(value)):
+        raise ValueError(f"a score must be finite, found {value!r}")
+    return None if value is None else float(value)
+
+
+def _flag(value: Any) -> bool:
+    return value.lower() not in ("", "0", "false") if isinstance(value, str) else bool(value)
 
 
 def box_coordinates(left: float, top: float, right: float, bottom: float) -> list[float]:
@@ -162,6 +179,12 @@ def unquote(text: str) -> str:
     if len(text) > 1 and text[0] == text[-1] == '"':
         return text[1:-1].replace("\\\\", "\\").replace('\\"', '"')
     return text
+
+
+def unquote_cell(cell: str) -> str:
+    """Undo the quoting that a spreadsheet adds when it saves a tab-separated file."""
+    cell = cell.strip()
+    return cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
 def parse_json_line(line: str) -> Any:

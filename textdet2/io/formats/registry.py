@@ -99,7 +99,7 @@ _BY_JSON_KEY = {
 }
 _BY_FIRST_LINE = {
     r"x:\s*\[": "totaltext",
-    r".*\t *\[ *(\{|\] *$)": "paddle",
+    r'.*\t[ "]*\[ *(\{|\][ "]*$)': "paddle",
     rf"\d+\s+[01](\s+{NUMBER}){{4}}\s+-?\d\.\d+": "td500",
     rf"({NUMBER}( *[,;\t] *| +)){{3}}{NUMBER}": "icdar",
 }
@@ -123,7 +123,7 @@ def detect_format(files: Sequence[LabelFile]) -> str | None:
             break
     if unreadable.faults and not votes:
         raise InputError(unreadable.faults[0])
-    if not votes:  # Nothing was found in any image.
+    if not votes:  # All are empty, as results are when nothing was found in any image.
         return "icdar" if suffix == ".txt" else None
     return max(votes, key=votes.count)
 

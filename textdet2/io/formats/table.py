@@ -66,7 +66,7 @@ def _parse_word(row: dict[str, str]) -> Word | None:
     if outline == [] and not row.get("text"):
         return None
     numbers = {name: _number(row, name) for name in ("score", "text_score", "line")}
-    return make_word(outline, row.get("text"), ignore=False, **numbers)
+    return make_word(outline, row.get("text"), **numbers)
 
 
 def _number(row: dict[str, str], column: str) -> float | None:
