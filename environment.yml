@@ -1,3 +1,4 @@
+# The CPU environment. docs/install.md has the one for CUDA.
 name: textdet2
 channels:
   - conda-forge
@@ -6,20 +7,22 @@ dependencies:
   - python=3.12
   - detectron2=0.6=cpu*
   - py-opencv=*=headless*
-  - onnxruntime=*=*cpu
   - onnx
-  - onnxscript
-  - timm
-  - safetensors
-  - shapely
-  - pyclipper
-  - scikit-image
-  - scipy
-  - rapidfuzz
   - pillow
+  - pyclipper
+  - rapidfuzz
+  - safetensors
+  - scipy
+  - shapely>=2.1
+  - timm
   - tqdm
-  - pybind11
+  # To build. `make env` then installs textdet2 with pip, which also brings OpenVINO.
   - pip
+  - pybind11
+  # To check. ONNX Runtime shows that exports do not depend on OpenVINO.
+  - mypy=1.20
+  - onnxruntime=*=*cpu
   - pytest
-  - ruff
-  - mypy
+  - python-build
+  - ruff=0.16
+  - scikit-image

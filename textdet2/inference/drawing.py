@@ -31,27 +31,29 @@ def draw_words(
         height = float(np.linalg.norm(min_area_box(word.polygon)[2]))
         size = int(max(min(0.5 * height, max(picture.size) / 40), 10))
         ring = [(x, y) for x, y in np.asarray(word.polygon).tolist()]
-        draw.line([*ring, *ring[:1]], colour, width=max(size // 8, 1), joint="curve")
+        draw.line([*ring, *ring[:1]], colour, width=round(size / 8), joint="curve")
         if word.text:
-            _label(
-                draw, picture.size, ring[0], " ".join(word.text.split()), _font(font, size), colour
-            )
+            points = np.asarray(word.polygon)
+            top = points[:, 1].min()
+            middle = points[points[:, 1] <= top + height / 4, 0].mean()
+            text = " ".join(word.text.split())
+            _label(draw, picture.size, (middle, top), text, _font(font, size), colour)
     return picture
 
 
 def _label(
     draw: ImageDraw.ImageDraw,
     bounds: tuple[int, int],
-    corner: tuple[float, float],
+    foot: tuple[float, float],
     text: str,
     font: ImageFont.FreeTypeFont,
     colour: str,
 ) -> None:
-    """Writes text on a tag whose bottom left is at `corner`, or as near as the picture allows."""
+    """Writes text on a tag that stands on `foot`, or as near as the picture allows."""
     left, top, right, bottom = font.getbbox(text)
     width, height = right - left + 4, bottom - top + 4
-    x = max(min(corner[0], bounds[0] - width), 0)
-    y = max(min(corner[1], bounds[1]) - height, 0)
+    x = max(min(foot[0] - width / 2, bounds[0] - width), 0)
+    y = max(min(foot[1], bounds[1]) - height, 0)
     draw.rectangle((x, y, x + width, y + height), colour)
     draw.text((x + 2 - left, y + 2 - top), text, "white", font)
 

@@ -12,6 +12,7 @@ from textdet2.text.ctc import softmax
 
 _BATCH = 16
 _PRIOR = 2.0  # the logit that a word gains by reading along the page, and loses against it
+_CLEAR_ASPECT = 8.0
 _UPRIGHT_VOTES = 1.5  # it takes two words to turn a page
 _RIGHT = np.array([1.0, 0.0])
 
@@ -32,6 +33,9 @@ def rectify(
     """
     offsets, logits = _predict(networks, images, frames)
     axes = unit(frames[:, 1:])
+    # The rectifier sees a long word squeezed, and is then surer of its turn than it should be.
+    length, height = np.linalg.norm(frames[:, 1:], axis=2).T
+    logits = logits * np.minimum(_CLEAR_ASPECT * height / length, 1)[:, None] ** 2
     directions = np.concatenate([axes, -axes], axis=1)
     along = _page_direction(directions, logits) if same_page else _RIGHT
     logits = logits + _PRIOR * directions @ along

@@ -22,6 +22,7 @@ _MAX_ASPECT = 2.5  # a fixed size counts a longer image as this long
 _HINT_SCORE = 0.55  # a doubtful word still says where to look closer
 _SMALL = 12.0
 _LARGE = 96.0
+_FEW = 3
 _GOOD = 18.0  # the size that a closer look aims at
 _MIN_SMALL_SHARE = 0.5
 _ZOOMS = (1.4, 3.0)  # the least that is worth a look, and the most that is safe in one step
@@ -57,8 +58,12 @@ def search(scan: Scan, image_size: tuple[int, int], size: int, min_score: float)
     looks = [first]
     while closer := _closer(looks, whole, min_score):
         looks.append(look(*closer))
-    if not first.is_sure(min_score).any() or first.sizes().max() > _LARGE:
-        looks.append(look(whole, first.scale / _ZOOMS[1]))
+    wider = first
+    # Letters far too large for the detector show as nothing, or as a few stray strokes.
+    while wider.is_sure(min_score).sum() < _FEW or wider.sizes().max() > _LARGE:
+        if wider.scale * min(image_size) < _LARGE:
+            break
+        looks.append(wider := look(whole, wider.scale / _ZOOMS[1]))
     return _merge(looks, min_score)
 
 

@@ -28,8 +28,8 @@ def find_links(points: np.ndarray, max_gap: float) -> Links:
     starts, ends = spines[:, 0], spines[:, -1]
     reach = (max_gap + MAX_DRIFT) * heights
     a, b = shapely.STRtree(shapely.points(starts)).query(shapely.points(ends), "dwithin", reach)
-    middles = spines[:, spines.shape[1] // 2 - 1 : (spines.shape[1] + 3) // 2].mean(1)
-    leaving, entering = unit(ends[a] - middles[a]), unit(middles[b] - starts[b])
+    middles, third = spines.mean(1), max((spines.shape[1] - 1) // 3, 1)
+    leaving, entering = unit(ends[a] - spines[a, -1 - third]), unit(spines[b, third] - starts[b])
     along, step = unit(leaving + entering), starts[b] - ends[a]
     low, high = np.minimum(heights[a], heights[b]), np.maximum(heights[a], heights[b])
     gap = (step * along).sum(1)

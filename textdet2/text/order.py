@@ -19,16 +19,16 @@ def group_lines(polygons: Sequence[np.ndarray]) -> list[list[int]]:
     """
     if len(polygons) == 0:
         return []
-    points = np.stack([split_sides(polygon, k=3)[0] for polygon in polygons])
+    points = np.stack([split_sides(polygon)[0] for polygon in polygons])
     chains = chain(len(points), find_links(points, _MAX_GAP).pairs.tolist())
-    spines = centre_line(points)  # each word's start, middle and end
+    spines = centre_line(points)
     x, y = _page_direction(spines)
     return _merge_rows(chains, spines @ np.array([[x, -y], [y, x]]), word_size(points)[1])
 
 
 def _page_direction(spines: np.ndarray) -> np.ndarray:
     """The direction in which most of the text runs, unswayed by a few words across it."""
-    spans = spines[:, 2] - spines[:, 0]
+    spans = spines[:, -1] - spines[:, 0]
     axes = np.array([(1.0, 0), (0, 1), (-1, 0), (0, -1)])
     nearest = (spans @ axes.T).argmax(1)
     commonest = np.bincount(nearest, np.linalg.norm(spans, axis=1)).argmax()

@@ -1,0 +1,40 @@
+# `make demo [IMAGE=photo.jpg]` and `make test`. Both first create the environment in .conda/.
+
+ENV := $(CURDIR)/.conda
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
+RUN := PATH="$(ENV)/bin:$$PATH" PYTHONNOUSERSITE=1
+IMAGE ?= docs/images/demo.jpg
+
+.PHONY: demo test lint env wheel-test
+
+demo: env
+	@$(RUN) textdet2 spot "$(IMAGE)" --draw output
+	@echo "The drawing is in output/." >&2
+
+test: lint
+	$(RUN) pytest
+
+lint: env
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+
+# Builds an sdist and, from it, a wheel; installs that elsewhere; and reads a picture with it.
+wheel-test: env
+	$(RUN) bash .ci/check-wheel
+
+env: .conda/.installed
+
+.conda/.created: environment.yml
+ifeq ($(CONDA),)
+	@echo "This needs micromamba, mamba or conda. To get micromamba, run" >&2
+	@echo '  "$$SHELL" <(curl -L https://micro.mamba.pm/install.sh)' >&2
+	@echo "and open a new shell." >&2
+	@exit 1
+endif
+	"$(CONDA)" env $(if $(wildcard .conda/conda-meta),update,create --yes) --quiet --prefix "$(ENV)" --file $<
+	touch $@
+
+.conda/.installed: .conda/.created setup.py pyproject.toml $(wildcard csrc/*)
+	$(RUN) python -m pip install --quiet --root-user-action=ignore --no-build-isolation --editable .
+	touch $@

@@ -1,0 +1,54 @@
+"""The systems that are timed. Each opens to a function from an image's path to its words."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from textdet2.io.records import Word
+
+Spot = Callable[[str], list[Word]]
+
+_RAPIDOCR_TUNED = {"Global.max_side_len": 960, "Det.limit_side_len": 640, "Global.use_cls": False}
+
+
+def _open_reader(model: str, **options: Any) -> Spot:
+    from textdet2 import Reader
+
+    reader = Reader(model, **options)
+    return lambda path: reader(path).words
+
+
+def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
+    from rapidocr import RapidOCR
+
+    engine = RapidOCR(params={**params, "Global.log_level": "error"})
+
+    def spot(path: str) -> list[Word]:
+        lines = getattr(engine(path, return_word_box=True), "word_results", ())
+        found = (word for line in lines if line and line[0] for word in line)
+        return [Word(np.array(box, np.float32), text, 1.0, score) for text, score, box in found]
+
+    return spot
+
+
+# Each takes the textdet2 model to run.
+CONTENDERS: dict[str, Callable[[str], Spot]] = {
+    "textdet2": _open_reader,
+    "textdet2-torch": partial(_open_reader, runtime="torch"),
+    "rapidocr": partial(_open_rapidocr, params={}),
+    "rapidocr-tuned": partial(_open_rapidocr, params=_RAPIDOCR_TUNED),
+}
+
+
+def cold_start_arguments(contender: str, model: str, image: str) -> list[str] | None:
+    """What to give Python to read one image from a cold start with default settings."""
+    return {
+        "textdet2": ["-m", "textdet2", "spot", "--model", model, image],
+        "rapidocr": [
+            "-c",
+            "import rapidocr, sys; print(rapidocr.RapidOCR()(sys.argv[1]).txts)",
+            image,
+        ],
+    }.get(contender)

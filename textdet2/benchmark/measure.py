@@ -1,0 +1,56 @@
+"""The measurements. Each runs in a process of its own, away from the others' threads and caches."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from statistics import median
+from typing import NamedTuple
+
+from textdet2.benchmark.contenders import CONTENDERS
+from textdet2.io.records import Page
+
+_COLD_STARTS = 5
+
+
+class Timing(NamedTuple):
+    """The mean time from a file to its words, and the words."""
+
+    milliseconds: float
+    pages: list[Page]
+
+
+def time_images(contender: str, model: str, sets: Sequence[Sequence[str]]) -> list[Timing]:
+    """Reads each set of images once, one image at a time, after one warm-up image."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(_time_images, contender, model, sets).result()
+
+
+def _time_images(contender: str, model: str, sets: Sequence[Sequence[str]]) -> list[Timing]:
+    spot = CONTENDERS[contender](model)
+    spot(sets[0][0])
+    timings = []
+    for images in sets:
+        start = time.perf_counter()
+        pages = [Page(image, words=spot(image)) for image in images]
+        timings.append(Timing(1000 * (time.perf_counter() - start) / len(images), pages))
+    return timings
+
+
+def time_cold_start(arguments: list[str]) -> tuple[float, float]:
+    """The median seconds and peak megabytes of a new Python process."""
+    runs = [_run([sys.executable, *arguments]) for _ in range(_COLD_STARTS)]
+    return median(seconds for seconds, _ in runs), median(megabytes for _, megabytes in runs)
+
+
+def _run(command: list[str]) -> tuple[float, float]:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
