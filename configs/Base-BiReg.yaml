@@ -33,6 +33,7 @@ SOLVER:
   EMA_DECAY: 0.0
 TEST:
   EVAL_PERIOD: 2000
+  BEST_METRIC: detection/hmean
 INFERENCE:
   SIZE: 640
   OUTLINE: alpha

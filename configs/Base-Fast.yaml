@@ -15,7 +15,8 @@ DATASETS:
   WEIGHTS: [48, 35, 12, 5]
   WORDS: [totaltext_train, icdar2015_train, iiit5k_train, synthetic_word]
   WORD_WEIGHTS: [6.5, 3, 1.5, 89]
-  TEST: [totaltext_val, icdar2015_val]
+  VAL: [totaltext_val, icdar2015_val]
+  TEST: [totaltext_test, icdar2015_test]
   SYNTH:
     REUSE: 8
 DATALOADER:
@@ -47,5 +48,7 @@ SOLVER:
   CHECKPOINT_PERIOD: 2000
 TEST:
   EVAL_PERIOD: 4000
+  TEXT:
+    IOU_THRESHOLDS: [0.5, 0.7]
 CUDNN_BENCHMARK: True
 VERSION: 2

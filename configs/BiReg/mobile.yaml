@@ -4,4 +4,6 @@ MODEL:
   META_ARCHITECTURE: BiReg
 SOLVER:
   LR_FACTORS: [[backbone.bottom_up, 0.6]]
+TEST:
+  BEST_METRIC: detection_iou50/hmean
 OUTPUT_DIR: output/bireg/mobile

@@ -19,6 +19,9 @@ def _add_data_config(cfg: CfgNode) -> None:
     cfg.DATASETS.WORDS = ()
     cfg.DATASETS.WORD_WEIGHTS = ()
 
+    # Scored during training, to choose model_best. Empty: DATASETS.TEST, which --eval-only scores.
+    cfg.DATASETS.VAL = ()
+
     # The datasets synthetic_scene, synthetic_document and synthetic_word are drawn on the fly.
     synth = cfg.DATASETS.SYNTH = CfgNode()
     synth.FONTS = ()

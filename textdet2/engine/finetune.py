@@ -43,6 +43,7 @@ _RECIPE: dict[str, Any] = {
     "LOSS.BIREG.BCE_WEIGHT": 1.0,
     "LOSS.BIREG.BATCH_OHEM": True,
     "LOSS.BIREG.REFERENCE_SIZE": 30.0,
+    "SOLVER.OPTIMIZER": "Muon",
     "SOLVER.BASE_LR": 2e-4,
     "SOLVER.BETAS": (0.9, 0.99),
     "SOLVER.WEIGHT_DECAY": 0.01,
@@ -93,7 +94,7 @@ class FineTuning:
     minutes: float = 15.0
     iterations: int = 0
     synthetic: float = 0.3
-    fonts: Sequence[str] = ()
+    fonts: Sequence[str | Path] = ()
     device: str | None = None
     overrides: Sequence[Any] = ()
 
@@ -104,7 +105,7 @@ class FineTuning:
         pages, crops = _register(labels, validation)
         texts = [w.text for page in pages for w in page.words if w.text and not w.ignore]
         parts = self._choose_parts(cfg, crops, transcribed=bool(texts))
-        keys = _RECIPE | _for_device(cfg.MODEL.DEVICE) | _for_parts(cfg, parts)
+        keys = _RECIPE | _for_device(cfg.MODEL.DEVICE) | _for_parts(cfg, parts, texts)
         keys |= {"SOLVER.MAX_ITER": self.iterations} if self.iterations else {}
         keys |= {"SOLVER.MAX_MINUTES": 0.0 if self.iterations else float(self.minutes)}
         cfg.merge_from_list([item for pair in keys.items() for item in pair])
@@ -115,6 +116,8 @@ class FineTuning:
             charset = build_charset(cfg).extended(texts)
             cfg.MODEL.CHARSET = _write_lines(folder / "charset.txt", [charset.characters])
             self._add_synthetic_words(cfg, charset, texts)
+            # Joining words relies on reading spaces, which a reader that meets none forgets.
+            cfg.INFERENCE.JOIN_WORDS &= bool(cfg.DATASETS.WORDS) or any(" " in t for t in texts)
         if crops and not cfg.DATASETS.WORDS:
             cfg.SOLVER.BOXES_PER_BATCH = 0
         task = "end_to_end" if "reader" in parts else "detection"
@@ -150,7 +153,8 @@ class FineTuning:
                 raise
             logger.warning("training without synthetic words: %s", error)
             return
-        cfg.DATASETS.SYNTH.FONTS, cfg.DATASETS.SYNTH.WORDS = tuple(self.fonts), tuple(files)
+        cfg.DATASETS.SYNTH.FONTS = tuple(str(Path(font)) for font in self.fonts)
+        cfg.DATASETS.SYNTH.WORDS = tuple(files)
         cfg.DATASETS.WORDS = (TRAIN, "synthetic_word")
         cfg.DATASETS.WORD_WEIGHTS = (1 - self.synthetic, self.synthetic)
 
@@ -204,15 +208,18 @@ def _parts_of(cfg: CfgNode) -> set[str]:
     return {part for part, size in PARTS.items() if size in size_keys(cfg)}
 
 
-def _for_parts(cfg: CfgNode, parts: set[str]) -> dict[str, Any]:
-    """New characters have everything to learn, while a detector knows text of most scripts."""
+def _for_parts(cfg: CfgNode, parts: set[str], texts: Sequence[str]) -> dict[str, Any]:
+    """A reader has everything to learn of a new alphabet, while a detector knows most text."""
+    known, characters = set(build_charset(cfg).characters), "".join(texts)
+    is_new = sum(character not in known for character in characters) > 0.05 * len(characters)
+    reader = 12.0 if is_new else 3.0
     factors = {"backbone.": 0.5} if "detector" in parts else {}
     if "reader" in parts and cfg.MODEL.META_ARCHITECTURE == "BoundarySpotter":
-        factors["attention_reader."] = 5.0
+        factors["attention_reader."] = reader
     elif "reader" in parts:
-        factors |= {"reader.": 5.0, "reader.classifier.": 50.0}
+        factors |= {"reader.": reader, "reader.classifier.": 4 * reader}
     return {
-        **{size: 0 for part, size in PARTS.items() if part not in parts},
+        **{f"SOLVER.{size}": 0 for part, size in PARTS.items() if part not in parts},
         "SOLVER.LR_FACTORS": tuple(factors.items()),
         # A few crops of one kind of image would spoil these statistics.
         "SOLVER.FREEZE_NORM": ("backbone.",) * ("detector" in parts),

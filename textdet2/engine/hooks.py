@@ -43,6 +43,11 @@ class Checkpoint(PeriodicHook):
     Its "model" entry holds the averaged weights, which is what `MODEL.WEIGHTS` loads.
     """
 
+    def before_train(self) -> None:
+        if comm.is_main_process():  # A kill in mid-save leaves these behind.
+            for partial in self.trainer.output_dir.glob(".*.partial"):
+                partial.unlink()
+
     def act(self) -> None:
         if comm.is_main_process():
             state = {"model": self.trainer.average.model.state_dict()}
@@ -51,7 +56,7 @@ class Checkpoint(PeriodicHook):
 
 
 class Validation(PeriodicHook):
-    """Scores the averaged model on DATASETS.TEST, and saves it when it is the best so far."""
+    """Scores the averaged model on the validation sets, and saves it when it is the best so far."""
 
     def __init__(self, period: int, metric: str) -> None:
         super().__init__(period)

@@ -4,7 +4,7 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +102,7 @@ class Trainer(TrainerBase):
     def build_hooks(self) -> list[HookBase]:
         cfg = self.cfg
         built = [IterationTimer()]
-        if cfg.DATASETS.TEST:
+        if cfg.DATASETS.VAL or cfg.DATASETS.TEST:
             built.append(hooks.Validation(cfg.TEST.EVAL_PERIOD, cfg.TEST.BEST_METRIC))
         built.append(hooks.Checkpoint(cfg.SOLVER.CHECKPOINT_PERIOD))
         if comm.is_main_process():
@@ -110,7 +110,7 @@ class Trainer(TrainerBase):
         return built
 
     def train(self) -> Results:
-        """Run to the end of the schedule. Returns the last scores on DATASETS.TEST."""
+        """Run to the end of the schedule. Returns the last validation scores."""
         self._batches = iter(self.build_train_loader())
         self.iter = self.start_iter
         self.schedule.start(self._elapsed)
@@ -177,13 +177,13 @@ class Trainer(TrainerBase):
         """The scores of the averaged model."""
         # Tuning convolutions pays for the few sizes of training, not for one size an image.
         with torch.backends.cudnn.flags(enabled=True, benchmark=False):
-            return self.test(self.cfg, self.average.model)
+            return self.test(self.cfg, self.average.model, self.cfg.DATASETS.VAL)
 
     @classmethod
-    def test(cls, cfg: CfgNode, model: TextModel) -> Results:
-        """The scores of a model on each of DATASETS.TEST. Only the main process gets them."""
+    def test(cls, cfg: CfgNode, model: TextModel, names: Sequence[str] = ()) -> Results:
+        """The scores of a model on some datasets, or on DATASETS.TEST, in the main process."""
         results = {}
-        for name in cfg.DATASETS.TEST:
+        for name in names or cfg.DATASETS.TEST:
             results[name] = score(cfg, model, name, cls.build_evaluator(cfg, name))
             if comm.is_main_process():
                 logger.info("Results on %s:", name)
@@ -203,8 +203,14 @@ class Trainer(TrainerBase):
         """Continue after the saved iteration. The learning rate follows the present config."""
         super().load_state_dict(state_dict)
         self.start_iter = self.iter + 1
-        self.model.load_state_dict(state_dict["weights"])
-        self.optimizer.load_state_dict(state_dict["optimizer"])
+        try:
+            self.model.load_state_dict(state_dict["weights"])
+            self.optimizer.load_state_dict(state_dict["optimizer"])
+        except (RuntimeError, ValueError) as error:
+            raise InputError(
+                f"the run in {self.output_dir} had another model, charset or choice of parts to "
+                "train; resume it with the settings that started it"
+            ) from error
         self.seed, self._elapsed = state_dict["seed"], state_dict["elapsed"]
 
 

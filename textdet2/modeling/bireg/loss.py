@@ -24,8 +24,8 @@ class BiRegLoss:
     """The defaults are the paper's. The fields are the keys of LOSS.BIREG.
 
     Args:
-        expression: "bireg" regresses from border cells. "msr" is the paper's baseline: it finds
-            only kernels, and regresses from them.
+        expression: "bireg" regresses from border cells. "msr" is the paper's baseline: its text
+            region is the kernel, from which it regresses.
         bce_weight: adds cross-entropy to both dice terms.
         batch_ohem: mines hard negatives, and measures dice, over the batch and not by image.
         reference_size: if positive, a word's cells weigh this over the root of its area.
@@ -48,27 +48,25 @@ class BiRegLoss:
     def __call__(self, predictions: Tensor, targets: Tensor) -> dict[str, Tensor]:
         predictions, targets = predictions.float(), targets.float()
         border, kernel = targets[:, 0] == BORDER, targets[:, 0] == KERNEL
-        region, known = border | kernel, targets[:, 0] != IGNORED
+        is_msr = self.expression == "msr"
+        region, moving = (kernel, kernel) if is_msr else (border | kernel, border)
         weight = self._cell_weights(targets[:, 1], region)
-        offset = F.smooth_l1_loss(predictions[:, 2:4], targets[:, 2:4], reduction="none").sum(1)
-        if self.expression == "msr":
-            mined = self._mine(predictions[:, 1], kernel, known)
-            return {
-                "loss_kernel": self._segment(predictions[:, 1], kernel, weight * mined),
-                "loss_offset": self.offset_weight * _mean(offset, weight * kernel),
-            }
-        mined = self._mine(predictions[:, 0], region, known)
-        direction = predictions[:, 4:]
-        cosine = (direction * targets[:, 4:]).sum(1) * (direction.square().sum(1) + 1e-6).rsqrt()
-        # Dice alone sees kernels only within regions; cross-entropy can also use the negatives.
-        kernel_cells = mined if self.bce_weight else region
+        mined = self._mine(predictions[:, 0], region, known=targets[:, 0] != IGNORED)
+        # The paper does not say where kernels are judged; PSENet's dice keeps to the regions.
+        kernel_cells = mined if self.bce_weight or is_msr else region
         kernel_loss = self._segment(predictions[:, 1], kernel, weight * kernel_cells)
-        return {
+        offset = F.smooth_l1_loss(predictions[:, 2:4], targets[:, 2:4], reduction="none").sum(1)
+        losses = {
             "loss_text": self._segment(predictions[:, 0], region, weight * mined),
             "loss_kernel": self.kernel_weight * kernel_loss,
-            "loss_offset": self.offset_weight * _mean(offset, weight * border),
-            "loss_orientation": self.orientation_weight * _mean(1 - cosine, weight * border),
+            "loss_offset": self.offset_weight * _mean(offset, weight * moving),
         }
+        if not is_msr:
+            direction = predictions[:, 4:]
+            length = (direction.square().sum(1) + 1e-6).sqrt()
+            error = 1 - (direction * targets[:, 4:]).sum(1) / length
+            losses["loss_orientation"] = self.orientation_weight * _mean(error, weight * border)
+        return losses
 
     def _cell_weights(self, sizes: Tensor, region: Tensor) -> Tensor:
         if not self.reference_size:

@@ -1,0 +1,11 @@
+_BASE_: ../Base-BiReg.yaml
+MODEL:
+  FILE: output/bireg/r50_synthtext/model_final.safetensors
+DATASETS:
+  TRAIN: [icdar2015_train]
+  VAL: [icdar2015_val]
+  TEST: [icdar2015_test]
+INFERENCE:
+  SIZE: 736
+  OUTLINE: rectangle
+OUTPUT_DIR: output/bireg/r50_icdar2015

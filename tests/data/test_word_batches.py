@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from textdet2 import InputError
+from textdet2.data.cutouts import MAX_HEIGHT, Cutout, cut_words
+from textdet2.data.labels import prepare_labels
+from textdet2.data.photometric import Photometric
+from textdet2.data.sources import Scene, Trust
+from textdet2.data.word_batches import ReaderBatches, RectifierBatches
+from textdet2.geometry.crops import BOX_CONTEXT, crop_word
+from textdet2.geometry.points import default_points, frame_points, pad_points, word_size
+from textdet2.io.records import Word
+from textdet2.pipeline.reading import crop_width
+from textdet2.text.charset import Charset
+
+CHARSET = Charset.load("ascii")
+EXACT = Photometric(), 0.0, 0.0
+RAMP = np.dstack([*np.mgrid[:200, :250][::-1], np.zeros((200, 250))]).astype(np.uint8)
+
+
+class Listed:
+    def __init__(self, *words):
+        self.words = words
+
+    def draw(self, rng):
+        return self.words[rng.integers(len(self.words))]
+
+
+def cutout(text, length=120.0, **changes):
+    frame = np.array([[125, 100], [0.96 * length, 0.28 * length], [-8.4, 28.8]], np.float32)
+    return replace(Cutout(RAMP, frame_points(frame, 7), True, text), **changes)
+
+
+def read_batch(*words, size=4, groups=(1,)):
+    batches = ReaderBatches(Listed(*words), size, *EXACT, CHARSET, groups, (1, 1))
+    return batches(np.random.default_rng(0))[0]
+
+
+def test_a_cutout_shows_the_same_word_at_a_bounded_size():
+    polygon = np.array([[40.0, 50], [200, 60], [195, 150], [35, 140]])
+    labels = prepare_labels([Word(polygon, "a")], (200, 250), 7)
+    (word,) = cut_words(Scene((200, 250), labels, lambda reduction: RAMP))
+    assert word_size(word.points)[1] == pytest.approx(MAX_HEIGHT, abs=1)
+    small, full = (
+        crop_word(word.image, word.points, 32, 64),
+        crop_word(RAMP, labels.points[0], 32, 64),
+    )
+    assert np.abs(small.astype(int) - full).max() <= 2
+
+
+def test_without_noise_the_reader_gets_the_crop_of_inference():
+    word = cutout("word")
+    points = pad_points(word.points)
+    (crops,) = read_batch(word)["word_crops"]
+    expected = crop_word(RAMP, points, 32, crop_width(points))
+    np.testing.assert_allclose(crops[0].permute(1, 2, 0), expected, atol=1)
+
+
+def test_groups_go_from_narrow_to_wide_with_their_labels():
+    batch = read_batch(cutout("a", 30), cutout("longer", 200), size=40, groups=(1, 1, 1, 1))
+    narrow, _, _, wide = batch["word_crops"]
+    assert len(narrow) == len(wide) == 10
+    assert narrow.shape[-1] < wide.shape[-1]
+    assert batch["word_lengths"].tolist() == sorted(batch["word_lengths"].tolist())
+
+
+@pytest.mark.parametrize(
+    ("trust", "text"), [(Trust(), "It's"), (Trust(False), "IT'S"), (Trust(False, False), "ITS")]
+)
+def test_labels_keep_only_what_the_dataset_can_be_trusted_for(trust, text):
+    batch = read_batch(cutout("It's", trust=trust), cutout("да"), cutout(None), size=3)
+    assert CHARSET.decode(batch["word_classes"].tolist()) == 3 * text
+    assert batch["word_lengths"].tolist() == 3 * [len(text)]
+
+
+def test_no_readable_word_is_an_error_and_not_a_hang():
+    with pytest.raises(InputError, match="no usable words"):
+        read_batch(cutout("да"))
+
+
+@pytest.mark.parametrize("length", [120, 15])
+def test_the_rectifiers_targets_point_at_the_word_in_its_crop(length):
+    word = cutout("word", length)
+    batches = RectifierBatches(Listed(word), 12, Photometric(), 0.05, 0.0)
+    (batch,) = batches(np.random.default_rng(0))
+    turns = batch["box_turns"].numpy()
+    assert set(turns) == ({0, 2} if length > 30 else {1, 3})
+    unit = (batch["box_offsets"].numpy() + default_points(7)[turns]) / BOX_CONTEXT[1:, 0]
+    for crop, (x, y) in zip(batch["box_crops"], (unit[:, 1] + 0.5) * [128, 64], strict=True):
+        np.testing.assert_allclose(crop[:2, int(y), int(x)], word.points[1], atol=2)
