@@ -8,6 +8,7 @@ from detectron2.engine.hooks import CallbackHook
 
 from textdet2 import InputError, get_config
 from textdet2.data.catalog import register_pages
+from textdet2.data.loader import build_train_loader
 from textdet2.engine.trainer import Trainer
 from textdet2.io.records import Word
 
@@ -106,6 +107,15 @@ def test_only_the_chosen_parts_change(tiny_config, keys, parts):
     before = {name: tensor.clone() for name, tensor in trainer.model.state_dict().items()}
     trainer.train()
     assert changed_parts(before, trainer.average.model.state_dict()) == parts
+
+
+def test_the_losses_read_no_value_on_the_host(tiny_config):
+    """Meta tensors have no values, so waiting for one raises. CTC cannot run on them."""
+    cfg = tiny_config({"SOLVER.WORDS_PER_BATCH": 0})
+    model = Trainer.build_model(cfg).to("meta")
+    losses = model(next(iter(build_train_loader(cfg, model.charset))))
+    sum(losses.values()).backward()
+    assert len(losses) == 6 and model.head.pred.weight.grad.is_meta
 
 
 def test_the_clock_ends_a_run_at_the_last_learning_rate(tiny_config):

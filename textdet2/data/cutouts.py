@@ -14,7 +14,6 @@ from textdet2.data.sources import (
     Scene,
     Source,
     Sources,
-    SyntheticScenes,
     Trust,
     default_weights,
 )
@@ -22,7 +21,7 @@ from textdet2.errors import InputError
 from textdet2.geometry.crops import resize
 
 MAX_HEIGHT = 48  # Words are kept at this height at most; no crop shows them larger.
-_CONTEXT = 0.3  # Surroundings kept on each side, as a share of the word's extent.
+_CONTEXT = 0.2, 0.35  # Kept on each side: shares of the word's extent and of its height.
 _MAX_MISSES = 20_000
 
 
@@ -54,7 +53,7 @@ def cut_words(scene: Scene) -> list[Cutout]:
 
 def _cut(image: np.ndarray, points: np.ndarray, height: float) -> tuple[np.ndarray, np.ndarray]:
     low, high = points.min(axis=0), points.max(axis=0)
-    margin = _CONTEXT * (high - low) + height / 2
+    margin = _CONTEXT[0] * (high - low) + _CONTEXT[1] * height
     size = np.array(image.shape[1::-1])
     low = np.clip(low - margin, 0, size - 1).astype(int)
     high = np.clip(high + margin, low + 1, size).astype(int)
@@ -63,14 +62,33 @@ def _cut(image: np.ndarray, points: np.ndarray, height: float) -> tuple[np.ndarr
     return window.copy(), ((points - low) * reduced / (high - low)).astype(np.float32)
 
 
-class LabelledWords:
-    """The words of a dataset. An image is decoded once, until `cache_bytes` of words are held."""
+class StreamedWords:
+    """Every word of one random image after another."""
 
-    def __init__(self, scenes: LabelledScenes, cache_bytes: float) -> None:
+    def __init__(self, scenes: Source) -> None:
         self._scenes = scenes
+        self._waiting: list[Cutout] = []
+
+    def draw(self, rng: np.random.Generator) -> Cutout | None:
+        self._waiting = self._waiting or cut_words(self._scenes.draw(rng))
+        return self._waiting.pop() if self._waiting else None
+
+
+@dataclass
+class Budget:
+    """The bytes that several caches may still take."""
+
+    free: float
+
+
+class LabelledWords:
+    """The words of a dataset. Each image is decoded once; what the budget cannot hold streams."""
+
+    def __init__(self, scenes: LabelledScenes, budget: Budget) -> None:
+        self._scenes, self._budget = scenes, budget
         self._bounds = scenes.word_counts.cumsum()
         self._cache: dict[int, list[Cutout]] = {}
-        self._free = cache_bytes
+        self._stream = StreamedWords(scenes)
 
     def __len__(self) -> int:
         return int(self._bounds[-1])
@@ -80,25 +98,13 @@ class LabelledWords:
         if not len(self):
             return None
         index = int(self._bounds.searchsorted(rng.integers(len(self)), side="right"))
-        words = self._cache.get(index)
-        if words is None:
-            words = cut_words(self._scenes[index])
-            if self._free > 0:
-                self._cache[index] = words
-                self._free -= sum(word.image.nbytes for word in words)
+        if index not in self._cache:
+            if self._budget.free <= 0:
+                return self._stream.draw(rng)
+            self._cache[index] = cut_words(self._scenes[index])
+            self._budget.free -= sum(word.image.nbytes for word in self._cache[index])
+        words = self._cache[index]
         return words[rng.integers(len(words))] if words else None
-
-
-class SyntheticWords:
-    """Every word of one synthetic picture after another."""
-
-    def __init__(self, scenes: SyntheticScenes) -> None:
-        self._scenes = scenes
-        self._waiting: list[Cutout] = []
-
-    def draw(self, rng: np.random.Generator) -> Cutout | None:
-        self._waiting = self._waiting or cut_words(self._scenes.draw(rng))
-        return self._waiting.pop() if self._waiting else None
 
 
 def build_word_source(cfg: CfgNode, sources: Sources) -> Source:
@@ -107,11 +113,11 @@ def build_word_source(cfg: CfgNode, sources: Sources) -> Source:
     opened = [sources.open(name) for name in datasets.WORDS or datasets.TRAIN]
     if not opened:
         raise InputError("neither DATASETS.WORDS nor DATASETS.TRAIN names a dataset")
-    labelled = sum(isinstance(scenes, LabelledScenes) for scenes in opened)
+    budget = Budget(cfg.DATALOADER.CACHE_MB * 2**20)
     words: list[Source] = [
-        LabelledWords(scenes, cfg.DATALOADER.CACHE_MB * 2**20 / labelled)
+        LabelledWords(scenes, budget)
         if isinstance(scenes, LabelledScenes)
-        else Reused(SyntheticWords(scenes), datasets.SYNTH.REUSE, capacity=16384)
+        else Reused(StreamedWords(scenes), datasets.SYNTH.REUSE, capacity=16384)
         for scenes in opened
     ]
     weights = datasets.WORD_WEIGHTS or (() if datasets.WORDS else datasets.WEIGHTS)

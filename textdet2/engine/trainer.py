@@ -174,7 +174,10 @@ class Trainer(TrainerBase):
         self.storage.put_scalars(total_loss=total, **means, smoothing_hint=False)
 
     def evaluate(self) -> Results:
-        """The scores of the averaged model."""
+        """The validation scores of the averaged model."""
+        if comm.get_world_size() > 1:  # Each process has had its own batch statistics.
+            for buffer in self.average.model.buffers():
+                torch.distributed.broadcast(buffer, src=0)
         # Tuning convolutions pays for the few sizes of training, not for one size an image.
         with torch.backends.cudnn.flags(enabled=True, benchmark=False):
             return self.test(self.cfg, self.average.model, self.cfg.DATASETS.VAL)
