@@ -45,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--device", default="cpu", metavar="D", help="such as cuda (default: %(default)s)")
     add("--threads", type=int, metavar="N", help="use at most this many (default: every core)")
+    add("--runtime", default="auto", help="auto (the fastest), openvino-fp32 or torch")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -68,6 +69,7 @@ def run(args: argparse.Namespace) -> int:
         size=args.size,
         device=args.device,
         threads=args.threads,
+        runtime=args.runtime,
     )
     task = args.command if args.polygons is None else _given_polygons(args.polygons, images)
     results = reader.map(_with_progress(images), task)

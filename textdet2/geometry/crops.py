@@ -23,14 +23,14 @@ def crop_word(image: np.ndarray, points: np.ndarray, height: int, width: int) ->
     length, thickness = word_size(points)
     step = float(min(length / width, thickness / height))
     # The spline can bulge past its points, and the filters read a little further still.
-    margin = 0.15 * thickness + 2 * step + 2
-    size = np.array(image.shape[1::-1])
-    low = np.clip(points.min(0) - margin, 0, size - 1).astype(int)
-    high = np.clip(points.max(0) + margin, low + 1, size).astype(int)
-    window, scale = _reduce(image[low[1] : high[1], low[0] : high[0]], step)
-    sources = ((points - low) * scale - 0.5).astype(np.float32)
-    grid = (tps_basis(len(points) // 2, height, width) @ sources).reshape(height, width, 2)
-    return cv2.remap(window, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    margin = 0.15 * float(thickness) + 2 * step + 2
+    rows, columns = (
+        _span(points[:, 1 - axis].tolist(), margin, image.shape[axis]) for axis in (0, 1)
+    )
+    window, scale = _reduce(image[rows, columns], step)
+    sources = ((points - (columns.start, rows.start)) * scale - 0.5).astype(np.float32)
+    x, y = (sources.T @ tps_basis(len(points) // 2, height, width).T).reshape(2, height, width)
+    return cv2.remap(window, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def crop_box(image: np.ndarray, frame: np.ndarray) -> np.ndarray:
@@ -38,11 +38,17 @@ def crop_box(image: np.ndarray, frame: np.ndarray) -> np.ndarray:
     return crop_word(image, frame_points(frame * BOX_CONTEXT, k=2), *BOX_CROP_SIZE)
 
 
-def _reduce(window: np.ndarray, step: float) -> tuple[np.ndarray, np.ndarray]:
+def _span(values: list[float], margin: float, size: int) -> slice:
+    """The pixels around some coordinates: inside the image, and at least one."""
+    start = min(max(int(min(values) - margin), 0), size - 1)
+    return slice(start, max(int(max(values) + margin), start + 1))
+
+
+def _reduce(window: np.ndarray, step: float) -> tuple[np.ndarray, tuple[float, float]]:
+    """The window at about the crop's resolution, and its scale in x and y."""
     step = max(step if step > _ALIASING_STEP else 1.0, max(window.shape) / _MAX_WINDOW)
-    size = np.array(window.shape[1::-1])
-    reduced = np.maximum(size / step, 1).round().astype(int)
-    return resize(window, *reduced[::-1]), reduced / size
+    height, width = (max(round(side / step), 1) for side in window.shape[:2])
+    return resize(window, height, width), (width / window.shape[1], height / window.shape[0])
 
 
 def resize(image: np.ndarray, height: int, width: int) -> np.ndarray:

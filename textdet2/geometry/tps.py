@@ -29,7 +29,8 @@ def tps_basis(k: int, height: int, width: int) -> np.ndarray:
     coefficients = np.linalg.inv(np.vstack([at_controls, side_conditions]))[:, : 2 * k]
     x, y = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
     pixels = np.stack([x.ravel() * CONTROL_ASPECT, y.ravel()], axis=1)
-    return (_features(pixels, controls) @ coefficients).astype(np.float32)
+    # Column-major, which makes its product with a few points several times faster.
+    return np.asfortranarray(_features(pixels, controls) @ coefficients, np.float32)
 
 
 def _features(points: np.ndarray, controls: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from textdet2.errors import InputError
+from textdet2.inference.rounding import round_filters
 from textdet2.ops.grouping import GroupingRule, Groups, group_borders
 
 
@@ -43,6 +44,8 @@ class OpenVINONetworks:
             "INFERENCE_NUM_THREADS": threads or 0,
             "ENABLE_CPU_PINNING": False,
         }
+        precision = self._core.get_property("CPU", "INFERENCE_PRECISION_HINT")
+        self._uses_bfloat16 = not exact and precision == ov.Type.bf16
         self._requests: dict[str, Any] = {}
         self._locks = {part: threading.Lock() for part in graphs}
 
@@ -61,9 +64,8 @@ class OpenVINONetworks:
         """The outputs are the request's own buffers, valid until its next use."""
         if part not in self._requests:
             self._requests[part] = self._compile(part).create_infer_request()
-        return (
-            self._requests[part].infer([pixels], share_inputs=True, share_outputs=True).to_tuple()
-        )
+        request = self._requests[part]
+        return request.infer(ov.Tensor(pixels, shared_memory=True), share_outputs=True).to_tuple()
 
     def _compile(self, part: str) -> Any:
         graph = self._graphs[part]
@@ -72,4 +74,16 @@ class OpenVINONetworks:
         except RuntimeError:
             name = graph if isinstance(graph, Path) else part
             raise InputError(f"{name} is not a whole ONNX graph; export the model again") from None
+        if self._uses_bfloat16:
+            _round_depthwise_filters(model)
         return self._core.compile_model(model, "CPU", self._config)
+
+
+def _round_depthwise_filters(model: Any) -> None:
+    for node in model.get_ops():
+        if node.get_type_name() == "GroupConvolution":
+            weights = node.input_value(1).get_node()
+            while weights.get_type_name() == "Reshape":
+                weights = weights.input_value(0).get_node()
+            if weights.get_type_name() == "Constant":
+                ov.utils.replace_node(weights, ov.op.Constant(round_filters(weights.data)))

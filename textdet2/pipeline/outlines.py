@@ -90,7 +90,7 @@ def _draw(points: np.ndarray, scale: float, margin: int) -> tuple[np.ndarray, np
 
 def _closing(cloud: Cloud) -> np.ndarray:
     """Draws the points and the kernel, closes the gaps between them, and traces the result."""
-    scale = min(_RASTER_HEIGHT / cloud.height, 4.0)
+    scale = min(2 ** (round(2 * np.log2(_RASTER_HEIGHT / cloud.height)) / 2), 4.0)
     mask, origin = _draw(np.concatenate([cloud.kernel, cloud.moved]), scale, _CLOSING_RADIUS + 1)
     closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _DISC)
     contours, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)

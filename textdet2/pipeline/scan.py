@@ -16,6 +16,7 @@ MAX_SCAN_PIXELS = 48_000_000  # bounds the memory of the maps
 
 _DIVISOR = 32  # the backbone's stride
 _MIN_SIDE = 128  # the detector misses words that it sees without any surroundings
+_MIN_STRETCHED = 384
 _WHOLE_PIXELS = 1024 * 1024  # inputs up to this area run in one piece
 _TILE = 896
 _CONTEXT = 32  # the rim of each tile whose maps are left to its neighbours
@@ -37,6 +38,10 @@ def scan(
     size = np.array([right - left, bottom - top])
     scale = min(scale, float(np.sqrt(MAX_SCAN_PIXELS / size.prod())))
     scaled = np.maximum(size * scale, 1).round().astype(int)
+    # A slight stretch wastes nothing on padding.
+    scaled = np.where(
+        scaled < _MIN_STRETCHED, scaled, (scaled + _DIVISOR // 2) // _DIVISOR * _DIVISOR
+    )
     pixels, margin = _pad(resize(image[top:bottom, left:right], *scaled[::-1]))
     if pixels.shape[0] * pixels.shape[1] <= _WHOLE_PIXELS:
         groups = networks.group(pixels[None], settings.grouping_rule)
@@ -52,6 +57,8 @@ def _pad(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Centres pixels on a ground of their border's colour; also returns the left and top margin."""
     size = np.array(pixels.shape[1::-1])
     padded = -(-np.maximum(size, _MIN_SIDE) // _DIVISOR) * _DIVISOR
+    if (padded == size).all():
+        return np.ascontiguousarray(pixels), np.zeros(2)
     (left, top), (right, bottom) = (padded - size) // 2, (padded - size + 1) // 2
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     ground = np.median(border[:: len(border) // 256 + 1], axis=0).tolist()

@@ -1,0 +1,12 @@
+from textdet2.benchmark.report import main
+from textdet2.io.formats import write_pages
+
+
+def test_prints_accuracy_beside_time(reader, demo_photo, tmp_path, capsys):
+    write_pages([reader(demo_photo)], "jsonl", labels := tmp_path / "labels.jsonl")
+    main(["--labels", str(labels), "--pages", "1", "--contenders", "textdet2"])
+    rows = [row.strip("| ").split(" | ") for row in capsys.readouterr().out.splitlines()]
+    photos, pages, cold_start = (row[1:] for row in rows if row[0] == "textdet2")
+    assert photos[1:] == ["1.00", "100.0", "100.0"]
+    assert float(pages[-1]) > 90
+    assert len(cold_start) == 2

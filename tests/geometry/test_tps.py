@@ -1,0 +1,15 @@
+import numpy as np
+import pytest
+from scipy.interpolate import RBFInterpolator
+
+from textdet2.geometry.tps import CONTROL_ASPECT, control_points, tps_basis
+
+
+@pytest.mark.parametrize(("k", "height", "width"), [(2, 4, 8), (7, 32, 128), (10, 8, 5)])
+def test_matches_scipy(k, height, width):
+    controls = control_points(k)
+    points = 40 * controls + np.random.default_rng(k).normal(0, 5, controls.shape)
+    rows, columns = np.divmod(np.arange(height * width), width)
+    pixels = np.stack([CONTROL_ASPECT * (columns + 0.5) / width, (rows + 0.5) / height], axis=1)
+    expected = RBFInterpolator(controls, points, kernel="thin_plate_spline")(pixels)
+    np.testing.assert_allclose(tps_basis(k, height, width) @ points, expected, atol=1e-3)

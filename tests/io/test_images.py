@@ -1,0 +1,130 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image, ImageOps
+
+from textdet2 import InputError
+from textdet2.io import images
+from textdet2.io.files import atomic_write
+from textdet2.io.images import count_pages, find_images, image_size, load_image
+
+RGB = np.random.default_rng(0).integers(0, 256, (300, 20, 3), np.uint8)
+GREY = np.arange(256, dtype=np.uint8).reshape(8, 32)
+
+
+def encode(image, format="PNG", **options):
+    image.save(buffer := io.BytesIO(), format, **options)
+    return buffer.getvalue()
+
+
+def test_every_kind_of_source_gives_the_same_pixels(tmp_path):
+    image = Image.fromarray(RGB)
+    image.save(path := tmp_path / "Straße 測試 [1].PNG")
+    for source in (
+        path,
+        str(path),
+        encode(image),
+        image,
+        RGB,
+        np.asfortranarray(RGB),
+        RGB.astype(float),
+    ):
+        pixels = load_image(source)
+        assert pixels.flags.c_contiguous
+        np.testing.assert_array_equal(pixels, RGB)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        GREY * np.uint16(257),
+        GREY * np.uint16(4) + 100,
+        GREY / np.float32(255),
+        GREY.astype(np.int32) - 99,
+    ],
+)
+def test_deep_and_part_range_images_are_stretched(values):
+    for source in (values, encode(Image.fromarray(values), "TIFF")):
+        np.testing.assert_array_equal(load_image(source), np.dstack([GREY] * 3))
+
+
+@pytest.mark.parametrize("hidden", [0, 255])
+@pytest.mark.parametrize(("ink", "ground"), [(0, 255), (255, 0)])
+def test_transparent_ink_gets_a_contrasting_ground(ink, ground, hidden):
+    is_ink = GREY > 200
+    array = np.dstack([np.where(is_ink, ink, hidden), 255 * is_ink]).astype(np.uint8)
+    rgba = Image.fromarray(array).convert("RGBA")
+    for source in (array, rgba, encode(rgba.quantize())):
+        np.testing.assert_array_equal(load_image(source)[..., 0], np.where(is_ink, ink, ground))
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF"])
+def test_exif_orientation(orientation, format):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    data = encode(Image.fromarray(RGB), format, exif=exif)
+    shown = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    np.testing.assert_array_equal(load_image(data), shown)
+    assert image_size(data) == shown.size == ((300, 20) if orientation > 4 else (20, 300))
+    if format != "TIFF":
+        assert load_image(data, exif=False).shape == RGB.shape
+
+
+def test_pages():
+    first, second = Image.fromarray(RGB), Image.fromarray(GREY)
+    tiff = encode(first, "TIFF", save_all=True, append_images=[second])
+    assert count_pages(tiff) == 2
+    assert load_image(tiff, page=2).shape == (8, 32, 3)
+    assert count_pages(encode(first, "GIF", save_all=True, append_images=[first.rotate(9)])) == 1
+
+
+JPEG = encode(Image.fromarray(RGB), "JPEG")
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"plain text", JPEG[: len(JPEG) // 2], JPEG[:30], b"%!PS-Adobe-3.0 EPSF-3.0"]
+)
+def test_bad_files_are_named(tmp_path, content):
+    (tmp_path / "bad.jpg").write_bytes(content)
+    with pytest.raises(InputError, match=r"bad\.jpg: \w"):
+        load_image(tmp_path / "bad.jpg")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        np.zeros((3, 9, 9)),
+        np.zeros(5),
+        np.zeros((0, 4)),
+        np.full((2, 2), np.nan),
+        np.zeros((2, 2), complex),
+        None,
+    ],
+)
+def test_bad_arrays_are_refused(source):
+    with pytest.raises(InputError, match="image"):
+        load_image(source)
+
+
+@pytest.mark.parametrize("side", [13_300, 50_000])
+def test_the_size_limit_is_checked_before_decoding(side):
+    with pytest.raises(InputError, match=f"limit of {images.MAX_PIXELS:,}"):
+        load_image(f"P5 {side} {side} 255\n".encode())
+
+
+def test_folders_are_searched_in_natural_order(tmp_path):
+    for name in ("10.jpg", "2.JPG", "a/1.png", "notes.txt", "._2.jpg", ".cache/3.jpg"):
+        with atomic_write(tmp_path / name):
+            pass
+    found = find_images([tmp_path, tmp_path / "notes.txt"])
+    assert [path.name for path in found] == ["2.JPG", "10.jpg", "1.png", "notes.txt"]
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path):
+    (path := tmp_path / "result").write_text("old")
+    with pytest.raises(KeyboardInterrupt), atomic_write(path) as file:
+        file.write(b"new")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

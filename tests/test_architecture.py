@@ -1,0 +1,61 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import textdet2
+
+PACKAGE = Path(textdet2.__file__).parent
+NUMPY_LAYERS = ["errors", "geometry", "text", "io", "metrics", "model_zoo", "ops", "pipeline"]
+LAYERS = [
+    *NUMPY_LAYERS,
+    "config",
+    "structures",
+    "modeling",
+    "data",
+    "engine",
+    "inference",
+    "benchmark",
+    "cli",
+]
+
+
+def imports(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.split(".")
+
+
+def test_every_subpackage_is_a_layer():
+    assert {file.parent.name for file in PACKAGE.glob("*/__init__.py")} <= set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS[1:])
+def test_imports_point_up(layer):
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
+    for file in (PACKAGE / layer).rglob("*.py"):
+        for root, *rest in imports(file):
+            if root == "textdet2" and rest:
+                assert rest[0] in allowed, file
+            if layer in NUMPY_LAYERS and file.name != "torch_grouping.py":
+                assert root not in ("torch", "detectron2"), file
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["spot", "--help"], ["train", "--help"], ["models"]]
+)
+def test_light_commands_load_no_torch(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "textdet2", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "textdet2.cli" in done.stderr
+    assert "torch" not in done.stderr
+
+
+def test_missing_detectron2_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "detectron2", None)
+    with pytest.raises(ImportError, match="needs detectron2.*conda install"):
+        textdet2.register()

@@ -1,0 +1,37 @@
+import pytest
+
+from textdet2 import InputError
+from textdet2.text.charset import Charset
+
+
+def test_round_trip_composes_accents():
+    charset = Charset.load("latin")
+    assert charset.decode([0, *charset.encode("cafe\u0301 €5")]) == "café €5"
+    assert charset.encode("Ж") is None
+
+
+def test_file_as_an_editor_saves_it(tmp_path):
+    (tmp_path / "c.txt").write_bytes("\ufeffa\r\nb\r\n\r\ne\u0301a\r\n".encode())
+    assert Charset.load(tmp_path / "c.txt").characters == "abé"
+
+
+def test_extending_keeps_the_classes():
+    assert Charset("ba").extended(["cab\n", "ä"]).characters == "bacä"
+
+
+def test_mask_keeps_the_reserved_class():
+    assert Charset("abc").mask("ca").tolist() == [True, True, False, True]
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: Charset("aa"),
+        lambda: Charset.load("greek"),
+        lambda: Charset("a").mask("z"),
+        lambda: Charset("a").mask(""),
+    ],
+)
+def test_mistakes_are_named(mistake):
+    with pytest.raises(InputError, match="char"):
+        mistake()
