@@ -62,7 +62,8 @@ class Columns:
         separator: the character between fields.
         coordinates: their number, if all lines agree on it.
         scored: a confidence follows the coordinates.
-        transcribed: lines end in a transcription.
+        transcribed: most lines end in a transcription.
+        bare: lines hold nothing but coordinates and any score.
         marked: transcriptions start with AdelaiDet's `####`.
     """
 
@@ -70,6 +71,7 @@ class Columns:
     coordinates: int | None = None
     scored: bool = False
     transcribed: bool = True
+    bare: bool = False
     marked: bool = False
 
     @classmethod
@@ -92,13 +94,19 @@ class Columns:
             coordinates=next(iter(certain)) if len(certain) == 1 else None,
             scored=2 * scores > len(lines),
             transcribed=2 * texts > len(lines),
+            bare=2 * texts <= len(lines) and not certain,
             marked=marks == len(lines),
         )
 
     def parse(self, line: str) -> Word:
         fields, numbers = _split(line, self.separator)
         end = self._count_coordinates(len(fields), numbers)
-        if end < 2 or numbers < end + self.scored:
+        if (
+            end < 2
+            or numbers < end + self.scored
+            or (self.scored and not 0 <= float(fields[end]) <= 1)
+            or (self.bare and numbers > end + self.scored)
+        ):
             wanted = f"{self.coordinates or 'x,y'} coordinates{' and a score' * self.scored}"
             raise ValueError(f"expected {wanted}, found {line.strip()[:80]!r}")
         coordinates = list(map(float, fields[:end]))

@@ -1,7 +1,9 @@
 """Load a dataset in any format."""
 
+import gc
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -106,7 +108,7 @@ def parse_labels(
     )
     path = known.labels if known else Path(path)
     format = format or (known.format if known else None)
-    with open_files(path) as files:
+    with open_files(path) as files, _collector_paused():
         format, chosen = _select(path, files, format)
         pages = READERS[format].read(chosen, log or Log())
     folder = None if images is None else Path(images)
@@ -124,6 +126,18 @@ def read_labels(
 ) -> list[Page]:
     """Read labels as `parse_labels` does, with each image's path and size filled in."""
     return parse_labels(path, format, images).attach_images()
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsing makes millions of objects and no cycles, so searching them for any is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _select(

@@ -13,7 +13,7 @@ from textdet2.io.records import Page, Word
 from textdet2.text.charset import normalize
 
 DONT_CARE = "###"
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 MAX_COORDINATE = 1e7
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
