@@ -57,5 +57,5 @@ def test_light_commands_load_no_torch(arguments):
 
 def test_missing_detectron2_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "detectron2", None)
-    with pytest.raises(ImportError, match="needs detectron2.*conda install"):
+    with pytest.raises(ImportError, match=r"needs detectron2.*conda install"):
         textdet2.register()

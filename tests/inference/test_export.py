@@ -19,7 +19,8 @@ RECOGNIZER = ["MODEL.META_ARCHITECTURE", "TextRecognizer"]
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
-    assert main(["export", "--output", str(folder := tmp_path_factory.mktemp("onnx"))]) == 0
+    folder = tmp_path_factory.mktemp("onnx")
+    assert main(["export", "--output", str(folder)]) == 0
     return folder
 
 

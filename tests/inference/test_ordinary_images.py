@@ -8,7 +8,7 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 
 TEXT = "Harbour Market"
-WORDS = [
+WORDS = ["harbour", "window", "market", "yellow", "river", "bridge", "coffee", "number", "letter"]
     "harbour",
     "window",
     "market",

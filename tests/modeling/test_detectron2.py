@@ -10,6 +10,7 @@ from detectron2.modeling import build_model
 from detectron2.utils.visualizer import ColorMode, Visualizer
 
 from textdet2 import InputError, Reader, add_textdet2_config, get_config
+from textdet2.pipeline.settings import Options
 
 FIELDS = {"pred_boxes", "scores", "pred_classes", "pred_masks", "pred_polygons"}
 TEXT_FIELDS = {"pred_texts", "text_scores", "char_probs"}
@@ -37,6 +38,11 @@ def test_predictor_and_reader_agree(predictor, reader, bgr, demo_photo):
         np.testing.assert_allclose(
             list(instances.pred_polygons), [w.polygon for w in words], atol=pixels
         )
+
+
+def test_half_precision_reads_the_same(predictor, print_text):
+    words = predictor.model.pipeline(half=True).spot(np.array(print_text("Exit", 20)), Options())
+    assert [word.text for word in words] == ["Exit"]
 
 
 def test_an_empty_result_has_every_field(predictor):
@@ -107,5 +113,5 @@ def test_adding_the_keys_twice_keeps_their_values():
     "overrides", [["MODEL.TYPO", 1], ["INFERENCE.SIZE", "big"], ["MODEL.DEVICE", "abacus"]]
 )
 def test_bad_overrides_are_named(overrides):
-    with pytest.raises(InputError, match="TYPO|SIZE|abacus"):
+    with pytest.raises(InputError, match=r"TYPO|SIZE|abacus"):
         get_config("spotter-mobile", overrides)

@@ -53,7 +53,7 @@ class Reader:
         size: the short side at which to search for text. By default the text decides.
         device: "cpu", or a torch device such as "cuda".
         threads: at most this many for the networks. With torch this holds for the process.
-        runtime: "auto" is the fastest, which computes in bfloat16 on CPUs that have it.
+        runtime: "auto" is the fastest, which computes in 16 bits where the hardware can.
             "openvino-fp32" and "torch" agree with `DefaultPredictor` to rounding.
     """
 

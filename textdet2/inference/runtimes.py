@@ -46,6 +46,7 @@ def open_model(
     if threads is not None and threads < 1:
         raise InputError(f"threads must be at least 1, not {threads}")
     path = find_model(model)
+    exact = runtime != "auto"
     wants_torch = runtime == "torch" or device != "cpu"
     if path.is_dir():
         if wants_torch:
@@ -55,10 +56,10 @@ def open_model(
         textdet2.register()
         from textdet2.inference.torch_runtime import open_torch_model
 
-        return open_torch_model(path, device, threads)
+        return open_torch_model(path, device, threads, exact)
     else:
         exported = cached_export(path)
     from textdet2.inference.openvino_networks import OpenVINONetworks
 
-    networks = OpenVINONetworks(exported.graphs, threads, exact=runtime == "openvino-fp32")
+    networks = OpenVINONetworks(exported.graphs, threads, exact)
     return Pipeline(networks, Settings.from_config(exported.info.config), exported.info.charset)

@@ -55,8 +55,12 @@ def load_model(cfg: CfgNode) -> TextModel:
     return model
 
 
-def open_torch_model(path: Path, device: str, threads: int | None) -> Pipeline | WholeImageSpotter:
+def open_torch_model(
+    path: Path, device: str, threads: int | None, exact: bool
+) -> Pipeline | WholeImageSpotter:
     if threads is not None:
         torch.set_num_threads(threads)
     model = load_model(get_config(path, ["MODEL.DEVICE", device]))
-    return model.pipeline() if isinstance(model, PipelineModel) else WholeImageSpotter(model)
+    if isinstance(model, PipelineModel):
+        return model.pipeline(half=model.device.type == "cuda" and not exact)
+    return WholeImageSpotter(model)

@@ -12,9 +12,16 @@ from textdet2.ops.torch_grouping import group_borders
 
 
 class TorchNetworks:
-    """The pipeline's `Networks`, in torch. The detector's maps never leave their device."""
+    """The pipeline's `Networks`, in torch. The detector's maps never leave their device.
 
-    def __init__(self, parts: dict[str, Callable[[Tensor], Any]], device: torch.device) -> None:
+    Args:
+        half: compute in float16.
+    """
+
+    def __init__(
+        self, parts: dict[str, Callable[[Tensor], Any]], device: torch.device, half: bool
+    ) -> None:
+        self.half = half
         self.parts = parts
         self.device = device
 
@@ -33,4 +40,5 @@ class TorchNetworks:
         return tuple(output.float().cpu().numpy() for output in outputs)
 
     def _call(self, part: str, pixels: np.ndarray) -> Any:
-        return self.parts[part](torch.from_numpy(pixels).to(self.device).permute(0, 3, 1, 2))
+        with torch.autocast(self.device.type, torch.float16, enabled=self.half):
+            return self.parts[part](torch.from_numpy(pixels).to(self.device).permute(0, 3, 1, 2))

@@ -94,8 +94,9 @@ class PipelineModel(TextModel):
         parts = {"detector": detector, "rectifier": self.rectifier, "reader": self.reader}
         return {name: part for name, part in parts.items() if part is not None}
 
-    def pipeline(self) -> Pipeline:
-        return Pipeline(TorchNetworks(self.parts(), self.device), self.settings, self.charset)
+    def pipeline(self, half: bool = False) -> Pipeline:
+        networks = TorchNetworks(self.parts(), self.device, half)
+        return Pipeline(networks, self.settings, self.charset)
 
     def spot(self, image: np.ndarray, options: Options) -> list[Word]:
         return self.pipeline().spot(image, options)
