@@ -9,17 +9,6 @@ from PIL import ExifTags, Image, ImageOps
 
 TEXT = "Harbour Market"
 WORDS = ["harbour", "window", "market", "yellow", "river", "bridge", "coffee", "number", "letter"]
-    "harbour",
-    "window",
-    "market",
-    "yellow",
-    "river",
-    "bridge",
-    "coffee",
-    "number",
-    "garden",
-    "letter",
-]
 
 
 def saved(image, format="PNG", **options):

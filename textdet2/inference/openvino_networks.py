@@ -43,6 +43,8 @@ class OpenVINONetworks:
             "EXECUTION_MODE_HINT": "ACCURACY" if exact else "PERFORMANCE",
             "INFERENCE_NUM_THREADS": threads or 0,
             "ENABLE_CPU_PINNING": False,
+            # Kernels are kept for each input size. The default lets them grow past a gigabyte.
+            "CPU_RUNTIME_CACHE_CAPACITY": "2000",
         }
         precision = self._core.get_property("CPU", "INFERENCE_PRECISION_HINT")
         self._uses_bfloat16 = not exact and precision == ov.Type.bf16

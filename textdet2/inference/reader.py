@@ -22,6 +22,8 @@ from textdet2.text.lexicon import Lexicon
 
 Task = Literal["spot", "detect", "recognize"] | Callable[[Page], Sequence[ArrayLike]]
 
+_MAX_OVERLAP_BYTES = 100_000_000  # a larger image is let go before the next is decoded
+
 
 @dataclass(eq=False)
 class Result(Page):
@@ -100,11 +102,16 @@ class Reader:
         """
         pages = (page for image in images for page in _load_pages(image))
         with ThreadPoolExecutor(max_workers=1) as decoder:
-            pending = decoder.submit(next, pages, None)
-            while loaded := pending.result():
-                pending = decoder.submit(next, pages, None)
+            loaded = next(pages, None)
+            while loaded:
                 result, pixels = loaded
-                yield result if pixels is None else self._process(task, result, pixels)
+                overlaps = pixels is None or pixels.nbytes <= _MAX_OVERLAP_BYTES
+                following = decoder.submit(next, pages, None) if overlaps else None
+                if pixels is not None:
+                    self._process(task, result, pixels)
+                del loaded, pixels
+                yield result
+                loaded = following.result() if following else next(pages, None)
 
     def _process(self, task: Task, result: Result, pixels: np.ndarray) -> Result:
         spotter, options = self._spotter, self._options

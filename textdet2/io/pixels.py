@@ -1,4 +1,9 @@
-"""Turns pixels of any depth, colour model and transparency into 8-bit RGB."""
+"""Turns pixels of any depth, colour model and transparency into 8-bit RGB.
+
+The work goes strip by strip, since a few whole copies of a large image would fill the memory.
+"""
+
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -7,19 +12,18 @@ from PIL import Image
 from textdet2.errors import InputError
 
 _DEEP_MODES = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
-_STRIP_ROWS = 256
+_STRIP_PIXELS = 250_000
 
 
 def pil_to_rgb(image: Image.Image) -> np.ndarray:
     """The (H, W, 3) uint8 pixels of a Pillow image in any mode."""
-    if image.mode in _DEEP_MODES:
-        return array_to_rgb(np.asarray(image))
-    mode = "RGBA" if image.has_transparency_data else "RGB"
-    pixels = np.empty((image.height, image.width, len(mode)), np.uint8)
-    # Strip by strip, since converting at once would hold three more copies of a large image.
-    for top in range(0, image.height, _STRIP_ROWS):
-        strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))
-        pixels[top : top + _STRIP_ROWS] = strip if strip.mode == mode else strip.convert(mode)
+    shallow_mode = "RGBA" if image.has_transparency_data else "RGB"
+    mode = image.mode if image.mode in _DEEP_MODES else shallow_mode
+    sample = np.asarray(Image.new(mode, (1, 1)))
+    pixels = np.empty((image.height, image.width, *sample.shape[2:]), sample.dtype)
+    for rows in _strips(pixels):
+        strip = image.crop((0, rows.start, image.width, rows.stop))
+        pixels[rows] = np.asarray(strip if strip.mode == mode else strip.convert(mode))
     return array_to_rgb(pixels)
 
 
@@ -37,35 +41,39 @@ def array_to_rgb(array: np.ndarray) -> np.ndarray:
     colour = np.ascontiguousarray(_to_uint8(pixels[..., :-1] if has_alpha else pixels))
     if colour.shape[2] == 1:
         colour = cv2.cvtColor(colour, cv2.COLOR_GRAY2RGB)
-    return _flatten(colour, _to_uint8(pixels[..., -1])) if has_alpha else colour
+    if has_alpha:
+        alpha = np.ascontiguousarray(_to_uint8(pixels[..., -1]))
+        if alpha.min() < alpha.max():  # an even alpha channel, even an empty one, shapes nothing
+            _flatten(colour, alpha)  # `colour` is a copy: leaving alpha out broke the layout
+    return colour
+
+
+def _strips(pixels: np.ndarray) -> Iterator[slice]:
+    height, step = len(pixels), _STRIP_PIXELS // max(pixels.shape[1], 1) + 1
+    return (slice(top, min(top + step, height)) for top in range(0, height, step))
 
 
 def _to_uint8(values: np.ndarray) -> np.ndarray:
     """Stretches deeper values over 0 to 255: scanners and sensors seldom fill their range."""
     if values.dtype == np.uint8:
         return values
-    values = values.astype(np.float32)
-    finite = np.isfinite(values)
-    if not finite.any():
+    finite = (strip[np.isfinite(strip)] for strip in map(values.__getitem__, _strips(values)))
+    ends = [float(end) for strip in finite if strip.size for end in (strip.min(), strip.max())]
+    if not ends:
         raise InputError("the image holds no finite value")
-    low, high = values.min(initial=np.inf, where=finite), values.max(initial=-np.inf, where=finite)
-    if low == high:
-        return np.full(values.shape, 255 * (high > 0), np.uint8)
-    np.nan_to_num(values, copy=False, nan=high, posinf=high, neginf=low)
-    values -= low
-    values *= 255 / (high - low)
-    return np.rint(values, out=values).astype(np.uint8)
+    low, high = min(ends), max(ends)
+    result = np.full(values.shape, 255 * (high > 0), np.uint8)
+    for rows in _strips(values) if low < high else ():
+        strip = np.nan_to_num(values[rows].astype(float), nan=high, posinf=high, neginf=low)
+        result[rows] = np.rint((strip - low) * (255 / (high - low)))
+    return result
 
 
-def _flatten(colour: np.ndarray, alpha: np.ndarray) -> np.ndarray:
-    """Lays a transparent image on white, or on black if what shows of it is light."""
-    alpha = np.ascontiguousarray(alpha)
-    if alpha.min() == 255:
-        return colour
-    visible = cv2.compare(alpha, int(alpha.max()) // 2, cv2.CMP_GT)
+def _flatten(colour: np.ndarray, alpha: np.ndarray) -> None:
+    """Lays a transparent image, in place, on white, or on black if what shows of it is light."""
+    visible = (alpha > alpha.max() // 2).view(np.uint8)
     is_light = np.dot(cv2.mean(colour, visible)[:3], (0.299, 0.587, 0.114)) > 150
-    weight = cv2.cvtColor(alpha, cv2.COLOR_GRAY2RGB)
-    if is_light:
-        return cv2.multiply(colour, weight, dst=weight, scale=1 / 255)
-    ink = cv2.multiply(~colour, weight, dst=weight, scale=1 / 255)
-    return np.invert(ink, out=ink)
+    flip = np.uint8(0 if is_light else 255)  # on white, it is the ink that fades towards zero
+    for rows in _strips(colour):
+        weight = cv2.cvtColor(alpha[rows], cv2.COLOR_GRAY2RGB)
+        colour[rows] = cv2.multiply(colour[rows] ^ flip, weight, scale=1 / 255) ^ flip

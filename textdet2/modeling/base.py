@@ -92,7 +92,7 @@ class TextModel(nn.Module):
         height, width = image.shape[:2]
         with torch.no_grad():
             words = finish_words(self.spot(image, Options()), (height, width))
-        output_size = sample.get("height", height), sample.get("width", width)
+        output_size = sample.get("height") or height, sample.get("width") or width
         return words_to_instances(words, (height, width), output_size, self.READS)
 
     def normalize(self, images: Tensor) -> Tensor:

@@ -16,7 +16,6 @@ MAX_SCAN_PIXELS = 48_000_000  # bounds the memory of the maps
 
 _DIVISOR = 32  # the backbone's stride
 _MIN_SIDE = 128  # the detector misses words that it sees without any surroundings
-_MIN_STRETCHED = 384
 _WHOLE_PIXELS = 1024 * 1024  # inputs up to this area run in one piece
 _TILE = 896
 _CONTEXT = 32  # the rim of each tile whose maps are left to its neighbours
@@ -38,10 +37,7 @@ def scan(
     size = np.array([right - left, bottom - top])
     scale = min(scale, float(np.sqrt(MAX_SCAN_PIXELS / size.prod())))
     scaled = np.maximum(size * scale, 1).round().astype(int)
-    # A slight stretch wastes nothing on padding.
-    scaled = np.where(
-        scaled < _MIN_STRETCHED, scaled, (scaled + _DIVISOR // 2) // _DIVISOR * _DIVISOR
-    )
+    scaled = np.array([_snap(side) for side in scaled])
     pixels, margin = _pad(resize(image[top:bottom, left:right], *scaled[::-1]))
     if pixels.shape[0] * pixels.shape[1] <= _WHOLE_PIXELS:
         groups = networks.group(pixels[None], settings.grouping_rule)
@@ -51,6 +47,15 @@ def scan(
     for word in words:
         word.polygon = ((word.polygon - margin) * (size / scaled) + (left, top)).astype(np.float32)
     return words
+
+
+def _snap(side: int) -> int:
+    """Stretches a long side by up to 4%, to one of a few lengths that need no padding.
+
+    Runtimes prepare anew for each size that they meet.
+    """
+    step = 2 * _DIVISOR if side >= 768 else _DIVISOR if side >= 384 else 1
+    return (side + step // 2) // step * step
 
 
 def _pad(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
