@@ -1,10 +1,13 @@
 import pickle
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
 from matplotlib import font_manager
 
 from textdet2 import InputError
+from textdet2.data.catalog import register_pages
 from textdet2.data.loader import build_train_loader
 from textdet2.text.charset import Charset
 
@@ -39,6 +42,18 @@ def test_synthetic_sets_mix_in_and_reach_spawned_workers(tiny_config):
     labels = reader["word_classes"].split(reader["word_lengths"].tolist())
     texts, drawn = {CHARSET.decode(label) for label in labels}, {"TEA", "147", "BUS", "hat"}
     assert texts & drawn and texts - drawn
+
+
+def test_a_damaged_image_is_named_once_and_skipped(tiny_config, drawn_pages, tmp_path, caplog):
+    damaged = replace(drawn_pages[0], image=str(tmp_path / "cut.png"))
+    Path(damaged.image).write_bytes(Path(drawn_pages[0].image).read_bytes()[:200])
+    cfg = tiny_config({"DATASETS.TRAIN": ("damaged",), "SOLVER.IMS_PER_BATCH": 8})
+    register_pages("damaged", [damaged, drawn_pages[1]])
+    first_batch(cfg)
+    assert sum("cut.png" in message for message in caplog.messages) == 1
+    register_pages("damaged", [damaged])
+    with pytest.raises(InputError, match=r"cut\.png"):
+        first_batch(cfg)
 
 
 @pytest.mark.parametrize(

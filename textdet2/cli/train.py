@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", type=Path, required=True, metavar="DIR", help=f"gets {MODEL_FILE}")
     add("--format", metavar="NAME", help="of the labels (default: told by their content)")
     add("--images", type=Path, metavar="DIR", help="the images, if they are not near the labels")
+    add("--no-exif", action="store_true", help="the labels ignore the images' EXIF rotation")
     add("--validation", metavar="LABELS", help="score on these (default: hold out a tenth)")
     add(
         "--model",
@@ -74,11 +75,11 @@ def run(args: argparse.Namespace) -> int:
     folder, model_file = args.output / RUN_FOLDER, args.output / MODEL_FILE
     register()
     _check_output(args, folder, model_file)
-    from textdet2.engine.hooks import BEST_MODEL
+    from textdet2.engine.hooks import BEST_MODEL, FINAL_MODEL, select_score
     from textdet2.engine.progress import QuietTrainer
 
     cfg = _configure(args, folder)
-    _show_dataset_summaries()
+    logging.getLogger("textdet2.data.sources").setLevel(logging.INFO)  # the datasets' summaries
     trainer = QuietTrainer(cfg, resume=args.resume)
     before = _score(cfg, args.model)
     _print_scores("before", before)
@@ -89,12 +90,13 @@ def run(args: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         print("textdet2: interrupted; add --resume to go on", file=sys.stderr)
         raise
+    chosen = folder / (BEST_MODEL if (folder / BEST_MODEL).exists() else FINAL_MODEL)
     with atomic_write(model_file) as file:
-        file.write((folder / BEST_MODEL).read_bytes())
+        file.write(chosen.read_bytes())
     after = _score(cfg, model_file)
     _print_scores("after", after)
-    task, metric = cfg.TEST.BEST_METRIC.split("/")
-    if task in after and after[task][metric] < before[task][metric]:
+    was, now = (select_score(scores, cfg.TEST.BEST_METRIC) or 0 for scores in (before, after))
+    if now < was:
         print("textdet2: the model that training started from scores higher", file=sys.stderr)
     print(f"wrote {model_file}")
     return 0
@@ -134,8 +136,12 @@ def _configure(args: argparse.Namespace, folder: Path) -> "CfgNode":
     if args.threads:
         torch.set_num_threads(args.threads)
         cv2.setNumThreads(args.threads)
-    labels = parse_labels(args.labels, args.format, args.images)
-    validation = parse_labels(args.validation, images=args.images) if args.validation else None
+    labels = parse_labels(args.labels, args.format, args.images, exif=not args.no_exif)
+    validation = (
+        parse_labels(args.validation, images=args.images, exif=not args.no_exif)
+        if args.validation
+        else None
+    )
     tuning = FineTuning(
         model=args.model,
         parts=args.part,
@@ -147,10 +153,6 @@ def _configure(args: argparse.Namespace, folder: Path) -> "CfgNode":
         overrides=args.set,
     )
     return tuning.configure(labels, validation, folder)
-
-
-def _show_dataset_summaries() -> None:
-    logging.getLogger("textdet2.data.sources").setLevel(logging.INFO)
 
 
 def _score(cfg: "CfgNode", model: str | Path) -> dict[str, Any]:

@@ -6,13 +6,14 @@ handing over a few large tensors costs the training process far less than many s
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from detectron2.config import CfgNode
 from detectron2.utils import comm
 
 from textdet2.data.cutouts import build_word_source
+from textdet2.data.decoding import skipping_unusable
 from textdet2.data.mapper import TextMapper, to_tensor
 from textdet2.data.photometric import Photometric
 from textdet2.data.sheets import WordSheets
@@ -22,6 +23,7 @@ from textdet2.data.word_batches import ReaderBatches, RectifierBatches
 from textdet2.errors import InputError
 from textdet2.text.charset import Charset
 
+T = TypeVar("T")
 Batch = list[dict[str, Any]]
 BatchMaker = Callable[[np.random.Generator], Batch]
 
@@ -47,7 +49,12 @@ class SampleBatches:
     size: int
 
     def __call__(self, rng: np.random.Generator) -> Batch:
-        return [self.mapper(self.scenes.draw(rng), rng) for _ in range(self.size)]
+        return self._map(self.mapper, rng)
+
+    def _map(self, mapper: Callable[..., T], rng: np.random.Generator) -> list[T]:
+        return [
+            skipping_unusable(lambda: mapper(self.scenes.draw(rng), rng)) for _ in range(self.size)
+        ]
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,7 @@ class DetectorBatches(SampleBatches):
     targets: BiRegTargets
 
     def __call__(self, rng: np.random.Generator) -> Batch:
-        views = [self.mapper.augment(self.scenes.draw(rng), rng) for _ in range(self.size)]
+        views = self._map(self.mapper.augment, rng)
         maps = [self.targets(words.polygons, words.ignored, im.shape[:2]) for im, words in views]
         images = np.stack([image for image, _ in views])
         return [{"images": to_tensor(images), "text_maps": to_tensor(np.stack(maps))}]

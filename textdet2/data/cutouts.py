@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from detectron2.config import CfgNode
 
+from textdet2.data.decoding import skipping_unusable
 from textdet2.data.sources import (
     FULL_TRUST,
     LabelledScenes,
@@ -135,7 +136,7 @@ def draw_words(
     words: list[Cutout] = []
     misses = 0
     while len(words) < count:
-        word = source.draw(rng)
+        word = skipping_unusable(lambda: source.draw(rng))
         if word is not None and accept(word):
             words.append(word)
             misses = 0

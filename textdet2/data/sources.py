@@ -3,23 +3,20 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-import cv2
 import numpy as np
 from detectron2.config import CfgNode
 from detectron2.data import DatasetCatalog, MetadataCatalog
 from detectron2.data.common import DatasetFromList
-from PIL import Image
 
 from textdet2.data.catalog import record_to_page
+from textdet2.data.decoding import decode, shrink
 from textdet2.data.labels import Labels, prepare_labels, repair_words
 from textdet2.data.synth import Synthesizer
 from textdet2.errors import InputError
-from textdet2.io.images import load_image
 from textdet2.text.charset import Charset
 
 SYNTHETIC = {f"synthetic_{kind}": kind for kind in ("scene", "document", "word")}
@@ -91,7 +88,7 @@ class LabelledScenes:
             labels = prepare_labels(record_to_page(record).words, size, self._k)
             if len(self._labels) < CACHED_LABELS:
                 self._labels[index] = labels
-        return Scene(size, labels, partial(_decode, record), self._trust)
+        return Scene(size, labels, partial(decode, record), self._trust)
 
     def draw(self, rng: np.random.Generator) -> Scene:
         return self[int(rng.integers(len(self)))]
@@ -106,7 +103,7 @@ class SyntheticScenes:
     def draw(self, rng: np.random.Generator) -> Scene:
         image, words = self._synthesizer.sample(self._kind, rng, size=self._size)
         size = image.shape[0], image.shape[1]
-        return Scene(size, prepare_labels(words, size, self._k), partial(_shrink, image))
+        return Scene(size, prepare_labels(words, size, self._k), partial(shrink, image))
 
 
 class Reused(Generic[T]):
@@ -210,37 +207,3 @@ def summarize(records: Sequence[dict[str, Any]], charset: Charset) -> str:
     scope = f" in the first {AUDITED_IMAGES}" if len(records) > AUDITED_IMAGES else ""
     notes = "".join(f"; {n} {fault}" for fault, n in faults.most_common() if n)
     return f"{len(records)} images, {count} words{scope}{notes}"
-
-
-def _decode(record: dict[str, Any], reduction: int) -> np.ndarray:
-    """A record's image, shrunk by `reduction`. The JPEG decoder does that while skipping work."""
-    path, exif = record["file_name"], record.get("exif", True)
-    image, done = _draft(path, reduction, exif) if reduction > 1 else (None, 1)
-    if image is None:
-        image = load_image(path, exif, record.get("page"))
-    expected = record["height"], record["width"]
-    if image.shape[:2] != tuple(-(-side // done) for side in expected):
-        raise InputError(
-            f"{path}: its labels are for an image of another size, {expected[1]}x{expected[0]}"
-        )
-    return _shrink(image, max(1, reduction // done))
-
-
-def _draft(path: str, reduction: int, exif: bool) -> tuple[np.ndarray | None, int]:
-    """A JPEG file shrunk by up to `reduction`, and by how much. None for any other file."""
-    with suppress(OSError, InputError), Image.open(path, formats=["JPEG"]) as file:
-        width = file.width
-        if draft := file.draft(
-            "RGB", (max(1, width // reduction), max(1, file.height // reduction))
-        ):
-            return load_image(file, exif), round(width / draft[1][2])
-    return None, 1
-
-
-def _shrink(image: np.ndarray, reduction: int) -> np.ndarray:
-    if reduction == 1:
-        return image
-    below, right = (-side % reduction for side in image.shape[:2])
-    image = cv2.copyMakeBorder(image, 0, below, 0, right, cv2.BORDER_REPLICATE)
-    factor = 1 / reduction
-    return cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)

@@ -63,7 +63,7 @@ class ReaderBatches(CropBatches):
     def _cut(
         self, words: Sequence[Cutout], points: np.ndarray, rng: np.random.Generator
     ) -> torch.Tensor:
-        width = crop_width(points[2 * len(points) // 3], rng.uniform(*self.stretch))
+        width = int(crop_width(points[2 * len(points) // 3], rng.uniform(*self.stretch)))
         pairs = zip(words, points, strict=True)
         return self._finish([crop_word(w.image, p, CROP_HEIGHT, width) for w, p in pairs], rng)
 

@@ -17,6 +17,7 @@ from textdet2.data.synth import Synthesizer
 from textdet2.data.synth.vocabulary import ENGLISH
 from textdet2.errors import InputError
 from textdet2.io.formats import Labels
+from textdet2.io.formats.crops import is_crop
 from textdet2.io.records import Page
 from textdet2.model_zoo import DEFAULT_MODEL
 from textdet2.modeling.weights import build_charset
@@ -102,7 +103,8 @@ class FineTuning:
         """Register the datasets and return the config of a run that works in `folder`."""
         device = ["MODEL.DEVICE", self.device] if self.device else []
         cfg = get_config(self.model, [*device, *self.overrides])
-        pages, crops = _register(labels, validation)
+        pages, held = _register(labels, validation)
+        crops = labels.crops
         texts = [w.text for page in pages for w in page.words if w.text and not w.ignore]
         parts = self._choose_parts(cfg, crops, transcribed=bool(texts))
         keys = _RECIPE | _for_device(cfg.MODEL.DEVICE) | _for_parts(cfg, parts, texts)
@@ -114,14 +116,13 @@ class FineTuning:
         (folder / CONFIG).touch()  # Marks the folder as a run's, whatever fails next.
         if "reader" in parts:
             charset = build_charset(cfg).extended(texts)
-            cfg.MODEL.CHARSET = _write_lines(folder / "charset.txt", [charset.characters])
+            cfg.MODEL.CHARSET = _write_lines(folder / "charset.txt", list(charset.characters))
             self._add_synthetic_words(cfg, charset, texts)
             # Joining words relies on reading spaces, which a reader that meets none forgets.
             cfg.INFERENCE.JOIN_WORDS &= bool(cfg.DATASETS.WORDS) or any(" " in t for t in texts)
         if crops and not cfg.DATASETS.WORDS:
             cfg.SOLVER.BOXES_PER_BATCH = 0
-        task = "end_to_end" if "reader" in parts else "detection"
-        cfg.TEST.BEST_METRIC = "recognition/exact" if crops else f"{task}/hmean"
+        cfg.TEST.BEST_METRIC = _best_metric(held, parts)
         cfg.merge_from_list(list(self.overrides))
         (folder / CONFIG).write_text(cfg.dump(), encoding="utf-8")
         return cfg
@@ -134,7 +135,7 @@ class FineTuning:
         parts = set(self.parts) or PARTS.keys() - obstacles or _parts_of(cfg)
         if cfg.MODEL.META_ARCHITECTURE == "BoundarySpotter":  # Its reader shares the features.
             parts.add("detector")
-        for part in sorted(parts & obstacles.keys()):
+        if part := min(parts & obstacles.keys(), default=None):
             raise InputError(f"the {part} cannot be trained: {obstacles[part]}")
         return parts
 
@@ -177,19 +178,25 @@ def hold_out(pages: Sequence[Page]) -> tuple[list[Page], list[Page]]:
     return [p for i, p in enumerate(pages) if i not in held], [pages[i] for i in sorted(held)]
 
 
-def _register(labels: Labels, validation: Labels | None) -> tuple[list[Page], bool]:
-    """Register both datasets. Returns the training pages, and whether they are word crops."""
+def _register(labels: Labels, validation: Labels | None) -> tuple[list[Page], list[Page]]:
+    """Register the training and the validation pages, and return both."""
     pages = labels.attach_images()
-    crops = labels.crops
     if validation is None:
         validation, (pages, held) = labels, hold_out(pages)
     else:
         held = validation.attach_images()
     if not any(not word.ignore for page in pages for word in page.words):
         raise InputError(f"{labels.path} has no words to train on")
-    register_pages(TRAIN, pages, labels.exif, crops=crops)
+    register_pages(TRAIN, pages, labels.exif, crops=labels.crops)
     register_pages(VALIDATION, held, validation.exif, crops=validation.crops)
-    return pages, crops
+    return pages, held
+
+
+def _best_metric(validation: Sequence[Page], parts: set[str]) -> str:
+    if all(map(is_crop, validation)):
+        return "recognition/exact"
+    reads = parts != {"detector"} and any(page.text for page in validation)
+    return "end_to_end/hmean" if reads else "detection/hmean"
 
 
 def _for_device(device: str) -> dict[str, Any]:

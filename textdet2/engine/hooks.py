@@ -70,11 +70,11 @@ class Validation(PeriodicHook):
             return
         results = flatten_results_dict(trainer.results)
         trainer.storage.put_scalars(**results, smoothing_hint=False)
-        scores = [value for name, value in results.items() if name.endswith(self._metric)]
-        if not scores:
+        score = select_score(trainer.results, self._metric)
+        if score is None:
             logger.warning("TEST.BEST_METRIC %r ends none of %s", self._metric, list(results))
-        elif self.best is None or statistics.fmean(scores) > self.best:
-            self.best = statistics.fmean(scores)
+        elif self.best is None or score > self.best:
+            self.best = score
             save_model(trainer.average.model, trainer.cfg, trainer.output_dir / BEST_MODEL)
             logger.info("Best %s so far: %.4g, saved as %s", self._metric, self.best, BEST_MODEL)
 
@@ -83,6 +83,12 @@ class Validation(PeriodicHook):
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.best = state["best"]
+
+
+def select_score(results: dict[str, Any], metric: str) -> float | None:
+    """The mean of the nested results whose names, joined by slashes, end in `metric`."""
+    scores = [v for name, v in flatten_results_dict(results).items() if name.endswith(metric)]
+    return statistics.fmean(scores) if scores else None
 
 
 def read_checkpoint(folder: Path) -> dict[str, Any] | None:
