@@ -54,7 +54,7 @@ def test_without_noise_the_reader_gets_the_crop_of_inference():
     word = cutout("word")
     points = pad_points(word.points)
     (crops,) = read_batch(word)["word_crops"]
-    expected = crop_word(RAMP, points, 32, crop_width(points))
+    expected = crop_word(RAMP, points, 32, int(crop_width(points)))
     np.testing.assert_allclose(crops[0].permute(1, 2, 0), expected, atol=1)
 
 

@@ -33,7 +33,7 @@ def test_a_word_across_every_seam_comes_back_whole_and_in_place(size, scale):
         detector, Settings(outline="rectangle"), image, (4, 2, width, height), scale, 0.5
     )
     corners = [*word.polygon.min(0), *word.polygon.max(0)]
-    assert corners == pytest.approx([14, 12, width - 10, height - 10], abs=3)
+    assert corners == pytest.approx([14, 12, width - 10, height - 10], abs=3 / scale)  # 1.5 cells
     assert all(
         rows % 32 == columns % 32 == 0 and rows * columns <= 2**20
         for rows, columns in detector.sizes

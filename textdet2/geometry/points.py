@@ -81,7 +81,7 @@ def word_size(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return length, _lengths(points[..., k:, :] - points[..., :k, :]).sum(-1) / k
 
 
-def pad_points(points: np.ndarray, margin: float = 0.05) -> np.ndarray:
+def pad_points(points: np.ndarray, margin: float | np.ndarray = 0.05) -> np.ndarray:
     """Moves all four sides of each word outwards by `margin` times its height."""
     k = points.shape[-2] // 2
     down = margin * (points[..., k:, :] - points[..., :k, :])

@@ -11,8 +11,8 @@ from textdet2.geometry.boxes import box_corners, min_area_box
 from textdet2.io.records import Word
 from textdet2.pipeline.settings import Settings
 
-_RASTER_HEIGHT = 24  # the height in pixels at which `_closing` draws every word
-_CLOSING_RADIUS = 8
+_RASTER_HEIGHT = 18  # the height in pixels at which `_closing` draws every word
+_CLOSING_RADIUS = 6
 _DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * _CLOSING_RADIUS + 1,) * 2)
 
 
@@ -21,7 +21,6 @@ class Cloud(NamedTuple):
 
     kernel: np.ndarray  # (M, 2) centres of its kernel cells
     moved: np.ndarray  # (B, 2) points that the offsets put on its outline
-    height: float
 
 
 def trace_words(
@@ -66,8 +65,7 @@ def _clouds(
         if (score := float(probabilities[start:middle].mean())) < min_score:
             continue
         moving = slice(middle, end) if settings.expression == "bireg" else slice(start, middle)
-        kernel = centres[start:middle]
-        yield score, Cloud(kernel, values[moving, :2], _word_height(kernel))
+        yield score, Cloud(centres[start:middle], values[moving, :2])
 
 
 def _word_height(kernel: np.ndarray) -> float:
@@ -90,11 +88,17 @@ def _draw(points: np.ndarray, scale: float, margin: int) -> tuple[np.ndarray, np
 
 def _closing(cloud: Cloud) -> np.ndarray:
     """Draws the points and the kernel, closes the gaps between them, and traces the result."""
-    scale = min(2 ** (round(2 * np.log2(_RASTER_HEIGHT / cloud.height)) / 2), 4.0)
-    mask, origin = _draw(np.concatenate([cloud.kernel, cloud.moved]), scale, _CLOSING_RADIUS + 1)
+    points = np.concatenate(cloud)
+    if cv2.contourArea(cv2.convexHull(cloud.kernel)) < 1.05 * len(cloud.kernel):
+        # A convex kernel closes to its points' hull, which is far quicker to find.
+        hull = cv2.convexHull(points)
+        tolerance = 0.08 * cv2.contourArea(hull) / cv2.arcLength(hull, closed=True)
+        return cv2.approxPolyDP(hull, tolerance, closed=True)[:, 0]
+    scale = min(_RASTER_HEIGHT / _word_height(cloud.kernel), 4.0)
+    mask, origin = _draw(points, scale, _CLOSING_RADIUS + 1)
     closed = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _DISC)
     contours, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    ring = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 1.0, closed=True)[:, 0]
+    ring = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 0.8, closed=True)[:, 0]
     return ((ring + origin + 0.5) / scale).astype(np.float32)
 
 
@@ -103,14 +107,15 @@ def _alpha_shape(cloud: Cloud) -> np.ndarray:
 
     The points form a hollow ring, which falls apart under any fixed radius.
     """
-    spacing = max(1.0, cloud.height / 8)
+    height = _word_height(cloud.kernel)
+    spacing = max(1.0, height / 8)
     _, bins = np.unique(np.floor(cloud.moved / spacing), axis=0, return_inverse=True)
     sums = np.stack([np.bincount(bins.ravel(), axis) for axis in cloud.moved.T], axis=1)
     points = sums / np.bincount(bins.ravel())[:, None]
     triangles = shapely.get_parts(shapely.delaunay_triangles(shapely.MultiPoint(points)))
     corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)
     sides = np.linalg.norm(np.diff(corners, axis=1), axis=2)
-    is_small = sides.prod(1) < 4 * shapely.area(triangles) * cloud.height  # the circumradius
+    is_small = sides.prod(1) < 4 * shapely.area(triangles) * height  # the circumradius
     if not is_small.any():
         return np.zeros((0, 2), np.float32)
     largest = max(
@@ -120,7 +125,7 @@ def _alpha_shape(cloud: Cloud) -> np.ndarray:
 
 
 def _rectangle(cloud: Cloud) -> np.ndarray:
-    return box_corners(min_area_box(np.concatenate([cloud.kernel, cloud.moved])))
+    return box_corners(min_area_box(np.concatenate(cloud)))
 
 
 _OUTLINES: dict[str, Callable[[Cloud], np.ndarray]] = {

@@ -1,6 +1,5 @@
 """Reads words from their boundary points, and again in other ways where it is unsure."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -80,11 +79,13 @@ class CropReader:
         self, images: Sequence[np.ndarray], attempts: list[_Attempt]
     ) -> Iterator[tuple[list[int], np.ndarray]]:
         """The indices of some attempts of one width, and their logits, batch by batch."""
-        points = [pad_points(attempt.points, attempt.margin) for attempt in attempts]
-        by_width = defaultdict(list)
-        for i, attempt in enumerate(attempts):
-            by_width[crop_width(points[i], attempt.stretch)].append(i)
-        for width, members in by_width.items():
+        if not attempts:
+            return
+        _, shapes, _, stretches, margins = map(np.array, zip(*attempts, strict=True))
+        points = pad_points(shapes, margins[:, None, None])
+        widths = crop_width(points, stretches)
+        for width in np.unique(widths).tolist():
+            members = np.flatnonzero(widths == width).tolist()
             size = _BATCH_COLUMNS // width
             for batch in (members[i : i + size] for i in range(0, len(members), size)):
                 crops = [
@@ -94,11 +95,11 @@ class CropReader:
                 yield batch, self._networks.run("reader", np.stack(crops))[0]
 
 
-def crop_width(points: np.ndarray, stretch: float = 1.0) -> int:
-    """The width at which to read a word: it follows the word's length, in a few steps."""
+def crop_width(points: np.ndarray, stretch: float | np.ndarray = 1.0) -> np.ndarray:
+    """The width at which to read each word: it follows the word's length, in a few steps."""
     length, height = word_size(points)
-    wanted = stretch * max(_WIDTH_PER_ASPECT * length / max(height, 1e-3) + 16, _WIDTHS[0])
-    return int(_WIDTHS[min(np.searchsorted(_WIDTHS, wanted), len(_WIDTHS) - 1)])
+    wanted = np.maximum(_WIDTH_PER_ASPECT * length / np.maximum(height, 1e-3) + 16, _WIDTHS[0])
+    return _WIDTHS.take(np.searchsorted(_WIDTHS, stretch * wanted), mode="clip")
 
 
 def _retries(word: int, shapes: Shapes) -> Iterator[_Attempt]:

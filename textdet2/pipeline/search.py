@@ -20,7 +20,7 @@ _FIRST_PIXELS = 640 * 864  # the area of the first look
 _MAX_UPSCALE = 2.0
 _MAX_ASPECT = 2.5  # a fixed size counts a longer image as this long
 _HINT_SCORE = 0.55  # a doubtful word still says where to look closer
-_SMALL = 12.0
+_SMALL = 13.0
 _LARGE = 96.0
 _FEW = 3
 _GOOD = 18.0  # the size that a closer look aims at
@@ -75,7 +75,7 @@ def _closer(looks: list[_Look], whole: Window, min_score: float) -> tuple[Window
     if not any(look.is_sure(min_score).any() for look in looks):
         window, scale = whole, min(last.scale * _ZOOMS[1], 1.0)
     elif is_small.any() and is_small.mean() >= _MIN_SMALL_SHARE:
-        zoom = min(_GOOD / np.median(sizes[is_small]), _ZOOMS[1])
+        zoom = float(np.clip(_GOOD / np.median(sizes[is_small]), *_ZOOMS))
         scale = min(last.scale * zoom, _MAX_UPSCALE)
         window = _surroundings(
             [word for word, small in zip(last.words, is_small, strict=True) if small],
