@@ -29,7 +29,7 @@ def bgr(demo_photo):
 def test_predictor_and_reader_agree(predictor, reader, bgr, demo_photo):
     instances = predictor(bgr)["instances"]
     for other, pixels in (
-        (reader, 1.5),
+        (reader, 3),  # 16 bits can move an outline by a map cell
         (Reader(runtime="torch"), 1e-3),
         (Reader(runtime="openvino-fp32"), 0.01),
     ):

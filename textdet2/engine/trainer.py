@@ -52,7 +52,6 @@ class Trainer(TrainerBase):
             self.check_folder_is_free(cfg)
 
         self.model = self.build_model(cfg).train()
-        self.model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         freeze(self.model, [*cfg.SOLVER.FREEZE, *idle_prefixes(cfg)], cfg.SOLVER.FREEZE_NORM)
         self._replica = _replicate(self.model)  # This also copies the main process's weights.
         self.average = MovingAverage(self.model, cfg.SOLVER.EMA_DECAY)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from detectron2.config import CfgNode
@@ -104,6 +105,8 @@ class TextModel(nn.Module):
         return ImageList.from_tensors([self.normalize(image) for image in images], divisibility)
 
     def load_initial_weights(self) -> None:
+        """Loads the model file, if any, into the layout that convolutions run fastest in."""
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._unset = set(self.state_dict())
         model_file, partial = self._initial_weights
         if model_file:
@@ -127,7 +130,7 @@ class TextModel(nn.Module):
 def _to_rgb_array(image: Tensor) -> np.ndarray:
     if image.ndim != 3 or image.shape[0] != 3:
         raise InputError(f"an image must have shape (3, height, width), not {tuple(image.shape)}")
-    pixels = image.permute(1, 2, 0)
-    if pixels.dtype != torch.uint8:
-        pixels = pixels.clamp(0, 255).round_().to(torch.uint8)
-    return pixels.contiguous().cpu().numpy()
+    pixels = image.permute(1, 2, 0).contiguous().cpu()
+    if pixels.dtype == torch.uint8:
+        return pixels.numpy()
+    return cv2.add(pixels.float().numpy(), 0, dtype=cv2.CV_8U)  # rounds and clips in one pass
