@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 from detectron2.modeling.matcher import Matcher
-from detectron2.structures import Boxes
+from detectron2.structures import Boxes, RotatedBoxes, pairwise_iou_rotated
 
 from textdet2.io.records import Word
 from textdet2.modeling.boundary.frames import boxes_to_frames, frames_to_rotated
@@ -67,3 +67,11 @@ def test_neither_stage_samples_dont_care_text(mode, small_model, make_sample):
     losses = model([sample])
     assert losses["loss_rpn_cls"] == losses["loss_box_cls"] == 0
     assert model([make_sample([])])["loss_box_cls"] > 0
+
+
+def test_rotated_matches_are_those_of_the_full_iou_matrix(make_sample, curved_words):
+    targets = Targets.from_sample(make_sample(curved_words), CPU)
+    boxes = RotatedBoxes(torch.rand(2000, 5) * torch.tensor([128, 128, 90, 40, 180]) + 1)
+    matcher = Matcher([0.2, 0.4], [0, -1, 1], True)
+    expected = matcher(pairwise_iou_rotated(targets.boxes_like(boxes), boxes))
+    torch.testing.assert_close(targets.match(boxes, matcher), expected)

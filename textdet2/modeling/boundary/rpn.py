@@ -1,5 +1,6 @@
 """Detectron2's two region proposal networks, adapted to text."""
 
+import warnings
 from typing import Any
 
 import torch
@@ -27,8 +28,9 @@ class BoundaryRPN(RPN):
     def __init__(self, *, min_objectness: float, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.min_logit = torch.tensor(min_objectness).logit().item()
-        self.most_per_level = self.pre_nms_topk[False]
         self.rpn_head.register_forward_hook(_to_float32)
+        # Detectron2's anchor generator would print this on every user's first image.
+        warnings.filterwarnings("ignore", "torch.meshgrid: in an upcoming release")
 
     @classmethod
     def from_config(cls, cfg: CfgNode, input_shape: dict[str, ShapeSpec]) -> dict[str, Any]:
@@ -62,15 +64,20 @@ class BoundaryRPN(RPN):
         outputs = [*pred_objectness_logits, *pred_anchor_deltas]
         if not torch.stack([output.detach().sum() for output in outputs]).isfinite().all():
             raise FloatingPointError("The RPN's output is not finite: training has diverged.")
-        if not self.training:
-            likely = max(int((x > self.min_logit).sum(dim=1).max()) for x in pred_objectness_logits)
-            self.pre_nms_topk[False] = min(max(likely, 1), self.most_per_level)
-        proposals = super().predict_proposals(
-            anchors, pred_objectness_logits, pred_anchor_deltas, image_sizes
-        )
+        levels = anchors, pred_objectness_logits, pred_anchor_deltas
         if self.training:
-            return proposals
+            return super().predict_proposals(*levels, image_sizes)
+        likely = zip(*map(self._likely, *levels), strict=True)
+        proposals = super().predict_proposals(*likely, image_sizes)
         return [found[found.objectness_logits > self.min_logit] for found in proposals]
+
+    def _likely(
+        self, anchors: Boxes, logits: Tensor, deltas: Tensor
+    ) -> tuple[Boxes, Tensor, Tensor]:
+        """A level's anchors that pass in any image, and their outputs."""
+        kept = (logits > self.min_logit).any(dim=0)
+        kept[0] = True  # Detectron2 cannot decode an empty level.
+        return anchors[kept], logits[:, kept], deltas[:, kept]
 
 
 @PROPOSAL_GENERATOR_REGISTRY.register()

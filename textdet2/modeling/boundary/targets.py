@@ -55,18 +55,29 @@ class Targets:
 
     def match(self, boxes: Boxes | RotatedBoxes, matcher: Matcher) -> tuple[Tensor, Tensor]:
         """Return each box's best word, and its label: 1 text, 0 background, -1 neither."""
-        rotated = isinstance(boxes, RotatedBoxes)
-        iou = (pairwise_iou_rotated if rotated else pairwise_iou)(self.boxes_like(boxes), boxes)
+        if isinstance(boxes, RotatedBoxes):
+            upright = envelopes(boxes_to_frames(boxes))
+            iou = self._rotated_iou(boxes, upright)
+        else:
+            upright, iou = boxes, pairwise_iou(self.words.gt_boxes, boxes)
         # To the matcher, every box is a best match for a word that touches none of them.
         touched = (iou > 0).any(dim=1).nonzero().squeeze(1)
         index, labels = matcher(iou[touched].clamp(min=0))
         if len(touched):
             index = touched[index]
         if len(self.ignore):
-            upright = envelopes(boxes_to_frames(boxes)) if rotated else boxes
             covered = pairwise_ioa(self.ignore, upright).amax(dim=0) > _MOSTLY
             labels[covered & (labels == 0)] = -1
         return index, labels
+
+    def _rotated_iou(self, boxes: RotatedBoxes, upright: Boxes) -> Tensor:
+        """A rotated IoU is slow, so it is taken only where the envelopes meet."""
+        frames = self.words.gt_frames
+        iou, words = pairwise_iou(envelopes(frames), upright), frames_to_rotated(frames)
+        for i, row in enumerate(iou):
+            near = row > 0
+            row[near] = pairwise_iou_rotated(words[i], boxes[near])[0]
+        return iou
 
 
 def _reading_frame(points: np.ndarray) -> np.ndarray:
