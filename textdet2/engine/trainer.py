@@ -40,7 +40,7 @@ class Trainer(TrainerBase):
     """Trains the model of a config, leaving model_final.safetensors in its OUTPUT_DIR.
 
     Unlike `DefaultTrainer` it runs bfloat16 on any device, averages the weights, can follow the
-    clock, resumes exactly, and waits for the device only when it logs. Override the `build_*`
+    clock, resumes exactly, and fetches losses only when it logs. Override the `build_*`
     methods to change a part.
     """
 
@@ -61,7 +61,6 @@ class Trainer(TrainerBase):
         self.max_iter = sys.maxsize if cfg.SOLVER.MAX_MINUTES else cfg.SOLVER.MAX_ITER
         self.results: Results = {}
         self.start_iter: int = 0
-        self.progress = 0.0
         self._bfloat16 = uses_bfloat16(cfg)
         self._losses: list[dict[str, torch.Tensor]] = []
         self._batches: Iterator[Batch] = iter(())
@@ -150,13 +149,14 @@ class Trainer(TrainerBase):
             self.flush_losses()
 
     def _follow_schedule(self) -> None:
-        self.progress = self.schedule.progress(self.iter)
-        if self.progress >= 1:
+        progress = self.schedule.progress(self.iter)
+        if progress >= 1:
             self.max_iter = self.iter + 1
-        rate = self.schedule.learning_rate(self.iter, self.progress)
+        rate = self.schedule.learning_rate(self.iter, progress)
         for group in self.optimizer.param_groups:
             group["lr"] = rate * group["lr_factor"]
-        self.storage.put_scalars(lr=rate, progress=self.progress, smoothing_hint=False)
+        done = 1 if self.iter + 1 == self.max_iter else progress
+        self.storage.put_scalars(lr=rate, progress=done, smoothing_hint=False)
 
     def flush_losses(self) -> None:
         """Fetch the losses since the last call from the device, and record their means."""
