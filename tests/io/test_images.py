@@ -1,5 +1,6 @@
 import io
 
+import cv2
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
@@ -128,3 +129,40 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         file.write(b"new")
         raise KeyboardInterrupt
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "dtype"), [(".png", np.uint16), (".tif", np.uint16), (".tif", np.float64)]
+)
+def test_deep_colour_keeps_its_low_bits(suffix, dtype):
+    data = cv2.imencode(suffix, RGB[..., ::-1].astype(dtype))[1].tobytes()
+    np.testing.assert_array_equal(load_image(data), RGB)
+    assert image_size(data) == (20, 300)
+
+
+def test_a_mask_of_zeros_and_ones():
+    np.testing.assert_array_equal(load_image((GREY > 99).view(np.uint8))[..., 0], 255 * (GREY > 99))
+
+
+def test_broken_metadata_does_not_matter():
+    data = encode(Image.fromarray(RGB), exif=b"Exif\0\0nonsense here")
+    np.testing.assert_array_equal(load_image(data), RGB)
+
+
+def test_a_preview_is_no_page():
+    preview = Image.fromarray(GREY)
+    preview.encoderinfo = {"tiffinfo": {ExifTags.Base.NewSubfileType: 1}}
+    assert (
+        count_pages(encode(Image.fromarray(RGB), "TIFF", save_all=True, append_images=[preview]))
+        == 1
+    )
+
+
+def test_the_pages_before_a_cut_are_read():
+    image = Image.fromarray(RGB)
+    tiff = encode(image, "TIFF", save_all=True, append_images=[image] * 2, compression="tiff_lzw")
+    cut = tiff[: len(tiff) // 2]
+    assert count_pages(cut) == 2
+    np.testing.assert_array_equal(load_image(cut, page=1), RGB)
+    with pytest.raises(InputError, match="cut short at page 2"):
+        load_image(cut, page=2)

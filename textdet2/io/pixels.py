@@ -17,6 +17,7 @@ _STRIP_PIXELS = 250_000
 
 def pil_to_rgb(image: Image.Image) -> np.ndarray:
     """The (H, W, 3) uint8 pixels of a Pillow image in any mode."""
+    image.load()
     shallow_mode = "RGBA" if image.has_transparency_data else "RGB"
     mode = image.mode if image.mode in _DEEP_MODES else shallow_mode
     sample = np.asarray(Image.new(mode, (1, 1)))
@@ -56,7 +57,7 @@ def _strips(pixels: np.ndarray) -> Iterator[slice]:
 def _to_uint8(values: np.ndarray) -> np.ndarray:
     """Stretches deeper values over 0 to 255: scanners and sensors seldom fill their range."""
     if values.dtype == np.uint8:
-        return values
+        return values * np.uint8(255) if values.max() == 1 else values  # such as a mask
     finite = (strip[np.isfinite(strip)] for strip in map(values.__getitem__, _strips(values)))
     ends = [float(end) for strip in finite if strip.size for end in (strip.min(), strip.max())]
     if not ends:
@@ -70,9 +71,13 @@ def _to_uint8(values: np.ndarray) -> np.ndarray:
 
 
 def _flatten(colour: np.ndarray, alpha: np.ndarray) -> None:
-    """Lays a transparent image, in place, on white, or on black if what shows of it is light."""
+    """Lays a transparent image, in place, on white, or on black if its outlines are light."""
     visible = (alpha > alpha.max() // 2).view(np.uint8)
-    is_light = np.dot(cv2.mean(colour, visible)[:3], (0.299, 0.587, 0.114)) > 150
+    # The rim, since there thin letters outweigh a solid emblem.
+    rim = visible - cv2.erode(visible, None)
+    is_light = (
+        np.dot(cv2.mean(colour, rim if rim.any() else visible)[:3], (0.299, 0.587, 0.114)) > 150
+    )
     flip = np.uint8(0 if is_light else 255)  # on white, it is the ink that fades towards zero
     for rows in _strips(colour):
         weight = cv2.cvtColor(alpha[rows], cv2.COLOR_GRAY2RGB)
