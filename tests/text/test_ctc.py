@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from textdet2.text.allow import Restriction
 from textdet2.text.charset import Charset
 from textdet2.text.ctc import decode_greedy
 
@@ -14,7 +15,7 @@ def decode(*columns, allow=None):
         row[[0] if column == "-" else CHARSET.encode(column)] = (
             [0.6, 0.4] if len(column) == 2 else 1
         )
-    return decode_greedy(np.log(probs), CHARSET, CHARSET.mask(allow))[0]
+    return decode_greedy(np.log(probs), CHARSET, Restriction(CHARSET, allow))[0]
 
 
 def test_merges_repeats_and_drops_blanks_and_outer_spaces():
@@ -30,6 +31,22 @@ def test_nothing_read_scores_zero():
 
 def test_allow_picks_the_best_allowed():
     assert decode("O0", "l1", allow="0123456789").text == "01"
+
+
+@pytest.mark.parametrize(("text", "read", "score"), [("$1.5O", "150", 1), ("SOLD", "0", 0.25)])
+def test_allow_lowers_the_score_of_other_kinds_of_word(text, read, score):
+    reading = decode(*(column for c in text for column in (c, "-")), allow="0123456789")
+    assert reading[:2] == (read, pytest.approx(score, abs=1e-3))
+
+
+def test_allow_folds_case():
+    assert decode(*"Exit", allow="EXIT")[:2] == ("EXIT", pytest.approx(1))
+
+
+def test_one_word_keeps_to_one_script():
+    charset = Charset("AДМА")  # the first is Latin
+    (reading,) = decode_greedy(20 * np.eye(5)[None, [2, 1, 3]], charset, Restriction(charset, None))
+    assert reading.text == "ДАМ"
 
 
 @pytest.mark.parametrize(

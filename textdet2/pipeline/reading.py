@@ -9,6 +9,7 @@ from textdet2.geometry.crops import crop_word
 from textdet2.geometry.points import pad_points, word_size
 from textdet2.pipeline.networks import Networks
 from textdet2.pipeline.rectify import Shapes
+from textdet2.text.allow import Restriction
 from textdet2.text.charset import Charset
 from textdet2.text.ctc import Reading, decode_greedy, softmax
 
@@ -42,7 +43,7 @@ class CropReader:
     def __init__(self, networks: Networks, charset: Charset, allow: str | None) -> None:
         self._networks = networks
         self._charset = charset
-        self._allowed = charset.mask(allow)
+        self._restriction = Restriction(charset, allow)
 
     def read(
         self, images: Sequence[np.ndarray], shapes: Shapes
@@ -71,7 +72,7 @@ class CropReader:
         readings: dict[int, Reading] = {}
         for batch, logits in self._run(images, attempts):
             readings.update(
-                zip(batch, decode_greedy(logits, self._charset, self._allowed), strict=True)
+                zip(batch, decode_greedy(logits, self._charset, self._restriction), strict=True)
             )
         return [readings[i] for i in range(len(attempts))]
 

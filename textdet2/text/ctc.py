@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textdet2.text.allow import Restriction
 from textdet2.text.case import settle_case
 from textdet2.text.charset import CharProbs, Charset
+from textdet2.text.script import settle_script
 
 
 class Reading(NamedTuple):
@@ -16,14 +18,12 @@ class Reading(NamedTuple):
     char_probs: CharProbs
 
 
-def decode_greedy(logits: np.ndarray, charset: Charset, allowed: np.ndarray) -> list[Reading]:
-    """Takes each column's best allowed class, merges repeats and drops blanks.
-
-    Args:
-        logits: (N, T, classes).
-        allowed: from `Charset.mask`.
-    """
-    return [_decode(columns, charset) for columns in softmax(np.where(allowed, logits, -np.inf))]
+def decode_greedy(logits: np.ndarray, charset: Charset, restriction: Restriction) -> list[Reading]:
+    """Takes the best allowed class of each of (N, T, classes), merges repeats and drops blanks."""
+    return [
+        _decode(columns, charset, restriction.characters)
+        for columns in restriction(softmax(logits))
+    ]
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -32,7 +32,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return probs / probs.sum(-1, keepdims=True)
 
 
-def _decode(columns: np.ndarray, charset: Charset) -> Reading:
+def _decode(columns: np.ndarray, charset: Charset, allowed: str) -> Reading:
     best, confidence = columns.argmax(1).tolist(), columns.max(1).tolist()
     peaks: list[int] = []  # the surest column of each character
     for i, symbol in enumerate(best):
@@ -42,6 +42,11 @@ def _decode(columns: np.ndarray, charset: Charset) -> Reading:
             peaks[-1] = i
     text = charset.decode(best[i] for i in peaks)
     peaks = peaks[len(text) - len(text.lstrip()) : len(text.rstrip())]
-    score = sum(confidence[i] for i in peaks) / max(len(peaks), 1)
+    # A blank that won only because its rivals were forbidden hides a character.
+    hidden = sum(
+        not symbol and total < 0.5
+        for symbol, total in zip(best, columns.sum(1).tolist(), strict=True)
+    )
+    score = sum(confidence[i] for i in peaks) / max(len(peaks) + hidden, 1)
     char_probs = CharProbs(charset.characters, columns[peaks, 1:])
-    return Reading(settle_case(text.strip(), char_probs), score, char_probs)
+    return Reading(settle_script(settle_case(text.strip(), char_probs), allowed), score, char_probs)

@@ -27,6 +27,11 @@ def settle_script(text: str, alphabet: str) -> str:
     return _LETTERS.sub(lambda run: _settle(run[0], alphabet), text)
 
 
+def look_alikes(letter: str) -> str:
+    """The letters of each script that are drawn like this one."""
+    return "".join(letter.translate(_swaps(script)) for script in _ALIKE)
+
+
 def _settle(word: str, alphabet: str) -> str:
     scripts = [*map(_script, word)]
     for script in sorted(dict.fromkeys(scripts), key=scripts.count, reverse=True):
