@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+import shapely
 
-from textdet2.geometry.sides import resample, split_sides
+from textdet2.geometry.sides import split_sides
 
 BOX = np.array([[0, 0], [60, 0], [60, 10], [0, 10]], dtype=float)
 
@@ -13,10 +14,15 @@ def arch(count, sweep=2.0, radius=100.0, height=25.0):
     return rays * (radius + height), rays * radius
 
 
-def test_resample_is_even_and_includes_both_ends():
-    line = [[0, 0], [0, 0], [3, 0], [3, 3], [3, 3]]
-    np.testing.assert_allclose(resample(line, 4), [[0, 0], [2, 0], [3, 1], [3, 3]])
-    np.testing.assert_allclose(resample([[2, 5]], 3), [[2, 5]] * 3)
+def resample(line, k):
+    spots = shapely.LineString(line).interpolate(np.linspace(0, 1, k), normalized=True)
+    return shapely.get_coordinates(spots)
+
+
+def test_points_are_even_and_include_both_ends():
+    top, bottom = [[0, 0], [0, 0], [6, 0], [6, 6]], [[0, 2], [4, 2], [4, 6], [4, 6]]
+    points, _ = split_sides(top + bottom[::-1], k=4)
+    np.testing.assert_allclose(points[:4], [[0, 0], [4, 0], [6, 2], [6, 6]], atol=1e-9)
 
 
 @pytest.mark.parametrize("start", range(4))

@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 TEXT = "Harbour Market"
 WORDS = ["harbour", "window", "market", "yellow", "river", "bridge", "coffee", "number", "letter"]
@@ -104,3 +104,14 @@ def test_dense_page(reader, print_text):
     rng = random.Random(0)
     text = "\n".join(" ".join(rng.choices(WORDS, k=12)) for _ in range(40))
     assert reader(placed(print_text(text, 22), (1700, 2300), (100, 100))).text == text
+
+
+@pytest.mark.parametrize(("ink", "emblem"), [("black", "gold"), ("white", "navy")])
+def test_a_transparent_logo_with_an_emblem(reader, print_text, ink, emblem):
+    logo = transparent(placed(print_text(), (600, 200), (200, 40)), ink)
+    ImageDraw.Draw(logo).ellipse((20, 20, 180, 180), emblem)
+    assert TEXT in reader(logo).text
+
+
+def test_a_read_only_array_that_needs_no_resizing(reader, print_text):
+    assert reader(np.asarray(placed(print_text(), (768, 704), (100, 100)))).text == TEXT

@@ -10,32 +10,60 @@ BOX_CROP_SIZE = (64, 128)
 BOX_CONTEXT = np.array([[1.0], [1.25], [1.5]], np.float32)  # scales a frame's centre, u and v
 
 _ALIASING_STEP = 1.3  # source pixels per crop pixel above which bilinear sampling aliases
+_PLAIN_RANGE = 4  # of pixel values
 _MAX_WINDOW = 32_000  # cv2.remap refuses longer sides
 
 
 def crop_word(image: np.ndarray, points: np.ndarray, height: int, width: int) -> np.ndarray:
     """Warps the word inside (2K, 2) boundary points to a (height, width, C) crop.
 
-    Only the window around the word is touched. It is area-averaged down to about the crop's
-    resolution first, and its border repeats where the word leaves the image.
+    Only the window around the word is touched, and it is area-averaged down to about the crop's
+    resolution first. Beyond the image its edge repeats, unless the ground is plain: then that
+    goes on, so that letters which touch the edge grow no tails.
     """
+    return _warp(image, points, height, width, repeat_edge=False)
+
+
+def crop_box(image: np.ndarray, frame: np.ndarray) -> np.ndarray:
+    """The crop in which the rectifier looks for a word: its frame, with some context.
+
+    Here the edge always repeats, since the rectifier would take a visible one for the word's.
+    """
+    return _warp(image, frame_points(frame * BOX_CONTEXT, k=2), *BOX_CROP_SIZE, repeat_edge=True)
+
+
+def border_colour(image: np.ndarray) -> tuple[list[float], bool]:
+    """The median colour along an image's edges, and whether most of them have just that colour."""
+    border = np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
+    samples = border[:: len(border) // 256 + 1].astype(np.float32)
+    colour = np.sort(samples, axis=0)[len(samples) // 2]
+    return colour.tolist(), bool((np.abs(samples - colour) <= _PLAIN_RANGE).mean() > 0.55)
+
+
+def _warp(
+    image: np.ndarray, points: np.ndarray, height: int, width: int, repeat_edge: bool
+) -> np.ndarray:
     points = np.asarray(points, np.float32)
     length, thickness = word_size(points)
     step = float(min(length / width, thickness / height))
     # The spline can bulge past its points, and the filters read a little further still.
     margin = 0.15 * float(thickness) + 2 * step + 2
-    rows, columns = (
-        _span(points[:, 1 - axis].tolist(), margin, image.shape[axis]) for axis in (0, 1)
-    )
+    rows = _span(points[:, 1].tolist(), margin, image.shape[0])
+    columns = _span(points[:, 0].tolist(), margin, image.shape[1])
     window, scale = _reduce(image[rows, columns], step)
     sources = ((points - (columns.start, rows.start)) * scale - 0.5).astype(np.float32)
     x, y = (sources.T @ tps_basis(len(points) // 2, height, width).T).reshape(2, height, width)
+    at_edge = 0 in (
+        rows.start,
+        columns.start,
+        image.shape[0] - rows.stop,
+        image.shape[1] - columns.stop,
+    )
+    if at_edge and not repeat_edge:
+        ground, is_plain = border_colour(window)
+        if is_plain:
+            return cv2.remap(window, x, y, cv2.INTER_LINEAR, borderValue=ground)
     return cv2.remap(window, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-
-def crop_box(image: np.ndarray, frame: np.ndarray) -> np.ndarray:
-    """The crop in which the rectifier looks for a word: its frame, with some context."""
-    return crop_word(image, frame_points(frame * BOX_CONTEXT, k=2), *BOX_CROP_SIZE)
 
 
 def _span(values: list[float], margin: float, size: int) -> slice:

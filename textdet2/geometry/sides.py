@@ -18,14 +18,6 @@ _MAX_CANDIDATES = 16  # vertices tried as corners; the search grows with their f
 _MIN_LETTER_ASPECT = 0.15  # least width of a letter in a word, as a share of its height
 
 
-def resample(line: ArrayLike, k: int) -> np.ndarray:
-    """Return (k, 2) points equally spaced along an (N, 2) polyline, both ends included.
-
-    This is Algorithm 1 of the Boundary paper, which as printed never emits the last point.
-    """
-    return _to_xy(_resample(_to_complex(line), k))
-
-
 def split_sides(polygon: ArrayLike, k: int = 7, letters: int = 1) -> tuple[np.ndarray, bool]:
     """Turn a polygon of any vertex count, start and winding into boundary points.
 
@@ -145,6 +137,7 @@ def _arc_lengths(line: np.ndarray) -> np.ndarray:
 
 
 def _resample(line: np.ndarray, k: int) -> np.ndarray:
+    """Algorithm 1 of the Boundary paper, and the last point, which as printed it never emits."""
     along = _arc_lengths(line)
     return np.interp(np.arange(k) * (along[-1] / max(k - 1, 1)), along, line)
 

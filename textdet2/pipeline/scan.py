@@ -5,7 +5,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from textdet2.geometry.crops import resize
+from textdet2.geometry.crops import border_colour, resize
 from textdet2.io.records import Word
 from textdet2.ops.grouping import NUM_MAPS, Groups, group_borders
 from textdet2.pipeline.networks import Networks
@@ -35,7 +35,11 @@ def scan(
     """The words that the detector outlines in a window, in the image's pixels."""
     left, top, right, bottom = window
     size = np.array([right - left, bottom - top])
-    scale = min(scale, float(np.sqrt(MAX_SCAN_PIXELS / size.prod())))
+    scale = min(
+        scale,
+        float(np.sqrt(MAX_SCAN_PIXELS / size.prod())),
+        MAX_SCAN_PIXELS / _MIN_SIDE / int(size.max()),
+    )
     scaled = np.maximum(size * scale, 1).round().astype(int)
     scaled = np.array([_snap(side) for side in scaled])
     pixels, margin = _pad(resize(image[top:bottom, left:right], *scaled[::-1]))
@@ -63,10 +67,9 @@ def _pad(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     size = np.array(pixels.shape[1::-1])
     padded = -(-np.maximum(size, _MIN_SIDE) // _DIVISOR) * _DIVISOR
     if (padded == size).all():
-        return np.ascontiguousarray(pixels), np.zeros(2)
+        return np.require(pixels, requirements=["C", "W"]), np.zeros(2)
     (left, top), (right, bottom) = (padded - size) // 2, (padded - size + 1) // 2
-    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    ground = np.median(border[:: len(border) // 256 + 1], axis=0).tolist()
+    ground, _ = border_colour(pixels)
     canvas = cv2.copyMakeBorder(pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=ground)
     return canvas, np.array([left, top])
 
@@ -77,8 +80,8 @@ def _group_tiles(networks: Networks, settings: Settings, pixels: np.ndarray) -> 
     maps = np.zeros((1, NUM_MAPS, pixels.shape[0] // stride, pixels.shape[1] // stride), np.float32)
     maps[:, 0] = -np.inf
     for rows, columns in product(*(_tile_spans(side) for side in pixels.shape[:2])):
-        tile = np.ascontiguousarray(pixels[rows[0] : rows[3], columns[0] : columns[3]])
-        if np.ptp(tile.reshape(len(tile), -1), axis=None) < _FLAT_RANGE:
+        tile = pixels[rows[0] : rows[3], columns[0] : columns[3]].copy()
+        if np.ptp(tile) < _FLAT_RANGE:
             continue
         (tile_maps,) = networks.run("detector", tile[None])
         (y, y0, y1, _), (x, x0, x1, _) = rows // stride, columns // stride
