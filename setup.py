@@ -20,7 +20,7 @@ def find_nvcc() -> str | None:
     if choice == "0":
         return None
     home = os.environ.get("CUDA_HOME")
-    nvcc = shutil.which(Path(home, "bin", "nvcc") if home else "nvcc")
+    nvcc = (shutil.which(Path(home, "bin", "nvcc")) if home else None) or shutil.which("nvcc")
     if nvcc is None and choice == "1":
         sys.exit("TEXTDET2_CUDA=1, but nvcc is neither in $CUDA_HOME/bin nor on the PATH")
     return nvcc
@@ -28,7 +28,7 @@ def find_nvcc() -> str | None:
 
 def architecture_flags() -> list[str]:
     # Each comes with its PTX, which the driver compiles for any newer card.
-    archs = os.environ.get("TEXTDET2_CUDA_ARCHS", "75 90").split()
+    archs = os.environ.get("TEXTDET2_CUDA_ARCHS", "75 80 90").split()
     return [f"-gencode=arch=compute_{a},code=[sm_{a},compute_{a}]" for a in archs]
 
 

@@ -95,3 +95,21 @@ def test_a_closed_pipe_or_ctrl_c_is_quiet(reader, photos, stop, status):
 def test_models(capsys):
     assert main(["models"]) == 0
     assert "spotter-mobile" in capsys.readouterr().out
+
+
+def test_output_overwrites_nothing_in_a_folder_of_labels(photos):
+    assert main(["spot", "a", "--format", "icdar", "--output", "labels"]) == 0
+    assert (
+        main(["spot", "a", "--polygons", "labels", "--format", "icdar", "--output", "labels"]) == 1
+    )
+
+
+def test_drawings_are_not_read_again(photos):
+    assert [main(["spot", "a", "--draw", "a/out"]) for _ in range(2)] == [0, 0]
+    assert len(list((photos / "a/out").iterdir())) == 1
+
+
+def test_a_page_that_the_format_cannot_hold_loses_no_other(photos, print_text):
+    print_text().save("scan.tif", save_all=True, append_images=[print_text()])
+    assert main(["spot", "scan.tif", "a", "--format", "paddle", "--output", "r.txt"]) == 1
+    assert "Harbour" in (photos / "r.txt").read_text()

@@ -90,6 +90,12 @@ def test_a_checkpoint_exports_with_its_config(tmp_path, print_text):
         reader.recognize(print_text())
 
 
+@pytest.mark.parametrize("content", [{"model": {"other": torch.zeros(1)}}, [1], {"code": print}])
+def test_a_checkpoint_of_something_else_is_refused(tmp_path, content):
+    torch.save(content, checkpoint := tmp_path / "model.pth")
+    assert main(["export", "--checkpoint", str(checkpoint), "--output", str(tmp_path / "o")]) == 1
+
+
 def test_export_leaves_other_folders_alone(tmp_path):
     (tmp_path / "model.json").write_text("mine")
     assert main(["export", "--output", str(tmp_path)]) == 1

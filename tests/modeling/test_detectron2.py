@@ -102,6 +102,14 @@ def test_backbones(backbone):
     assert build_model(cfg).eval().predict_maps(torch.zeros(1, 3, 64, 96)).shape == (1, 6, 32, 48)
 
 
+@pytest.mark.parametrize(
+    ("key", "value"), [("OUTLINE", "hull"), ("SIZE", -1), ("REGION_THRESHOLD", 1.0)]
+)
+def test_bad_settings_are_named(key, value):
+    with pytest.raises(InputError, match=key):
+        build_model(get_config("spotter-mobile", [f"INFERENCE.{key}", value]))
+
+
 def test_adding_the_keys_twice_keeps_their_values():
     add_textdet2_config(cfg := get_cfg())
     cfg.INFERENCE.SIZE = 736

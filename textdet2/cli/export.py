@@ -35,8 +35,6 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(f"{args.output} holds other files; choose a new folder") from None
     cfg = textdet2.get_config(args.model, ["MODEL.DEVICE", "cpu"])
     if args.checkpoint is not None:
-        if not args.checkpoint.is_file():
-            raise InputError(f"checkpoint {args.checkpoint} does not exist")
         cfg.MODEL.WEIGHTS = str(args.checkpoint)
     from textdet2.inference.export import export_model
 

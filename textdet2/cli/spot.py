@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     from textdet2.io.formats import write_pages
     from textdet2.io.images import find_images
 
-    images = find_images(args.paths)
+    images = find_images(args.paths, skip=args.draw)
     if not images:
         raise InputError(f"there are no images in {', '.join(args.paths)}")
     _check_output(
@@ -76,17 +76,18 @@ def run(args: argparse.Namespace) -> int:
     if args.draw is not None:
         results = _drawn(results, args.draw, args.font, images)
     failures: list[str] = []
-    write_pages(_reported(results, failures), args.format, args.output)
+    write_pages(_reported(results, args.format, failures), args.format, args.output)
     return 1 if failures else 0
 
 
 def _check_output(output: Path | None, inputs: list[Path | str | None]) -> None:
     from textdet2.io.images import IMAGE_SUFFIXES
 
-    if output is None or not output.is_file():
+    if output is None or not output.exists():
         return
-    if any(path and Path(path).exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"--output {output} is one of the inputs")
+    for path in (Path(path) for path in inputs if path and Path(path).exists()):
+        if output.samefile(path) or output.resolve().is_relative_to(path.resolve()):
+            raise InputError(f"--output {output} would overwrite the input {path}")
     if output.suffix.lower() in IMAGE_SUFFIXES:
         raise InputError(f"--output {output} would overwrite an image")
 
@@ -118,8 +119,12 @@ def _with_progress(images: list[Path]) -> Iterable[Path]:
     return tqdm(images, unit="image", leave=False)
 
 
-def _reported(results: Iterable["Result"], failures: list[str]) -> Iterator["Result"]:
+def _reported(results: Iterable["Result"], format: str, failures: list[str]) -> Iterator["Result"]:
+    from textdet2.io.formats import paddle
+
     for result in results:
+        if format == "paddle":
+            result.error = result.error or paddle.objection(result)
         if result.error is not None:
             failures.append(result.error)
             print(f"textdet2: {result.error}", file=sys.stderr)

@@ -18,6 +18,7 @@ from textdet2.config.training import add_training_config
 from textdet2.errors import InputError
 from textdet2.model_zoo import find_model
 from textdet2.model_zoo.file import read_info
+from textdet2.pipeline.settings import Settings
 
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package when it is installed, and beside it in a clone.
@@ -68,7 +69,7 @@ def get_config(source: str | os.PathLike[str], overrides: Sequence[Any] = ()) ->
     with _blaming("config override"):
         cfg.merge_from_list(list(overrides))
     with _blaming(f"device {cfg.MODEL.DEVICE}"):
-        torch.empty(0, device=cfg.MODEL.DEVICE)
+        torch.zeros(1, device=cfg.MODEL.DEVICE).cpu()
     return cfg
 
 
@@ -78,6 +79,10 @@ def stored_config(cfg: CfgNode) -> dict[str, Any]:
     return {
         key: value for key, value in _dotted(cfg) if _is_stored(key) and value != defaults.get(key)
     }
+
+
+def build_settings(cfg: CfgNode) -> Settings:
+    return Settings.from_config(dict(_dotted(cfg)))
 
 
 def _defaults() -> CfgNode:
@@ -91,7 +96,7 @@ def _blaming(subject: str) -> Iterator[None]:
     """Turns the many ways in which yacs and torch reject a value into one."""
     try:
         yield
-    except (AssertionError, KeyError, ValueError, RuntimeError, YAMLError) as error:
+    except (AssertionError, KeyError, ValueError, RuntimeError, ImportError, YAMLError) as error:
         raise InputError(f"unusable {subject}: {' '.join(str(error).split())[:300]}") from None
 
 

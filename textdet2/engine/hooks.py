@@ -10,9 +10,8 @@ from detectron2.engine import HookBase
 from detectron2.evaluation.testing import flatten_results_dict
 from detectron2.utils import comm
 
-from textdet2.errors import InputError
 from textdet2.io.files import atomic_write
-from textdet2.modeling.weights import save_model
+from textdet2.modeling.weights import load_checkpoint_file, save_model
 
 CHECKPOINT = "checkpoint.pth"
 BEST_MODEL = "model_best.safetensors"
@@ -95,10 +94,7 @@ def read_checkpoint(folder: Path) -> dict[str, Any] | None:
     """The checkpoint in the main process's folder, if any. Other machines need not see the file."""
     path, found = folder / CHECKPOINT, [None]
     if comm.is_main_process() and path.exists():
-        try:
-            found = [torch.load(path, map_location="cpu", weights_only=True)]
-        except Exception as error:  # torch raises half a dozen types, by where the damage is
-            raise InputError(f"{path} is not a checkpoint: {error}") from None
+        found = [load_checkpoint_file(path)]
     if comm.get_world_size() > 1:
         torch.distributed.broadcast_object_list(found)
     return found[0]

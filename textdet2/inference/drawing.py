@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from textdet2.errors import InputError
 from textdet2.geometry.boxes import min_area_box
 from textdet2.io.records import Word
 
@@ -67,4 +68,7 @@ def default_font() -> Path:
 
 @cache
 def _font(file: str | Path | None, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(file or default_font(), size)
+    try:
+        return ImageFont.truetype(file or default_font(), size)
+    except OSError:
+        raise InputError(f"{file} is not a font file") from None

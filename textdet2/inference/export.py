@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import torch
@@ -10,7 +11,7 @@ from detectron2.config import CfgNode
 from torch import Tensor, nn
 
 from textdet2.config import stored_config
-from textdet2.errors import InputError
+from textdet2.errors import InputError, MissingDependencyError
 from textdet2.geometry.crops import BOX_CROP_SIZE
 from textdet2.inference.exported import EXPORTABLE, ExportedModel
 from textdet2.inference.torch_runtime import load_model
@@ -56,6 +57,8 @@ def export_model(cfg: CfgNode) -> ExportedModel:
         raise InputError(
             f"{cfg.MODEL.META_ARCHITECTURE} does not export; {', '.join(EXPORTABLE)} do"
         )
+    if find_spec("onnx") is None:
+        raise MissingDependencyError(["onnx"])
     model = load_model(cfg).cpu()
     assert isinstance(model, PipelineModel)
     graphs = {

@@ -74,8 +74,11 @@ class OpenVINONetworks:
         try:
             model = self._core.read_model(graph)
         except RuntimeError:
-            name = graph if isinstance(graph, Path) else part
-            raise InputError(f"{name} is not a whole ONNX graph; export the model again") from None
+            if not isinstance(graph, Path):
+                raise
+            raise InputError(
+                f"{graph} is damaged; delete its folder, and export or run again"
+            ) from None
         if self._uses_bfloat16:
             _round_depthwise_filters(model)
         return self._core.compile_model(model, "CPU", self._config)

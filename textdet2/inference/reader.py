@@ -100,6 +100,8 @@ class Reader:
             task: "spot", "detect" or "recognize"; or a function that gives the polygons to `read`
                 on a page, which it knows by its `image` and `page`.
         """
+        if isinstance(images, str | bytes | os.PathLike):
+            raise InputError("`map` takes several images; put one in a list")
         pages = (page for image in images for page in _load_pages(image))
         with ThreadPoolExecutor(max_workers=1) as decoder:
             loaded = next(pages, None)
@@ -143,11 +145,12 @@ def _make_lexicon(lexicon: str | os.PathLike[str] | Iterable[str] | None) -> Lex
 
 
 def _check_polygon(polygon: ArrayLike) -> np.ndarray:
-    points = np.asarray(polygon, np.float32)
+    try:
+        points = np.asarray(polygon, np.float32)
+    except (ValueError, TypeError):
+        points = np.zeros(0, np.float32)
     if points.ndim != 2 or points.shape[1] != 2 or len(points) < 3 or not np.isfinite(points).all():
-        raise InputError(
-            f"a polygon must be three or more finite (x, y) points, not {points.tolist()}"
-        )
+        raise InputError(f"a polygon must be three or more finite (x, y) points, not {polygon!r}")
     return points
 
 

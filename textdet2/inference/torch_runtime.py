@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from detectron2.checkpoint import DetectionCheckpointer
 from detectron2.config import CfgNode
 from detectron2.modeling import build_model
 
@@ -14,6 +13,7 @@ from textdet2.errors import InputError
 from textdet2.io.records import Word
 from textdet2.modeling.base import TextModel
 from textdet2.modeling.spotter import PipelineModel
+from textdet2.modeling.weights import load_checkpoint_file
 from textdet2.pipeline.pipeline import Pipeline
 from textdet2.pipeline.settings import Options
 
@@ -49,8 +49,12 @@ class WholeImageSpotter:
 def load_model(cfg: CfgNode) -> TextModel:
     """Builds a config's model for inference, with the weights of MODEL.FILE or MODEL.WEIGHTS."""
     model = build_model(cfg).eval()
-    if cfg.MODEL.WEIGHTS:
-        DetectionCheckpointer(model).load(cfg.MODEL.WEIGHTS)
+    if path := cfg.MODEL.WEIGHTS:
+        checkpoint = load_checkpoint_file(path)
+        try:
+            model.load_state_dict(checkpoint.get("model", checkpoint))
+        except (RuntimeError, AttributeError):
+            raise InputError(f"checkpoint {path} does not fit the config's model") from None
     model.check_weights()
     return model
 
@@ -60,7 +64,7 @@ def open_torch_model(
 ) -> Pipeline | WholeImageSpotter:
     if threads is not None:
         torch.set_num_threads(threads)
-    model = load_model(get_config(path, ["MODEL.DEVICE", device]))
+    model = load_model(get_config(path, ["MODEL.DEVICE", repr(device)]))
     if isinstance(model, PipelineModel):
         return model.pipeline(half=model.device.type == "cuda" and not exact)
     return WholeImageSpotter(model)

@@ -20,10 +20,13 @@ def read_text(path: str | Path) -> str:
 
 @contextmanager
 def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
-    """Opens a file that takes the place of `path` only once it is whole. Makes its folder."""
+    """Opens a file that takes the place of `path` only once it is whole. Makes its folder.
+
+    A device, a pipe or one of the process's streams is written to instead.
+    """
     path = Path(path)
-    if path.exists() and not path.is_file():  # a device or a pipe is written to, never replaced
-        with path.open("wb") as stream:
+    if (path.exists() and not path.is_file()) or str(path).startswith(("/dev/std", "/dev/fd/")):
+        with path.open("ab") as stream:
             yield stream
         return
     path = path.resolve()

@@ -5,7 +5,6 @@ from another's model file.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from detectron2.config import CfgNode, configurable
 from detectron2.modeling import META_ARCH_REGISTRY, Backbone, build_backbone
 from torch import Tensor
 
+from textdet2.config import build_settings
 from textdet2.errors import InputError
 from textdet2.io.records import Word
 from textdet2.modeling.base import TextModel
@@ -45,7 +45,7 @@ class PipelineModel(TextModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.settings = replace(settings, stride=head.stride) if head else settings
+        self.settings = settings
         self.backbone = backbone
         self.head = head
         self.rectifier = rectifier
@@ -56,8 +56,7 @@ class PipelineModel(TextModel):
 
     @classmethod
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
-        settings = Settings(**{key.lower(): value for key, value in cfg.INFERENCE.items()})
-        return {**super().from_config(cfg), "settings": settings}
+        return {**super().from_config(cfg), "settings": build_settings(cfg)}
 
     def losses(self, batched_inputs: list[dict[str, Any]]) -> dict[str, Tensor]:
         """The losses of each part for which the loader gave a dict of stacked tensors."""

@@ -106,6 +106,15 @@ def load_model_file(model: nn.Module, name_or_path: str, partial: bool = False) 
     model.load_state_dict(fitting, strict=False)
 
 
+def load_checkpoint_file(path: str | os.PathLike[str]) -> Any:
+    """The tensors and plain values of a .pth file. No code in it runs."""
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True)
+    except Exception as error:  # torch raises half a dozen types, by where the damage is
+        reason = getattr(error, "strerror", None) or type(error).__name__
+        raise InputError(f"{path} is not a checkpoint ({reason})") from None
+
+
 def save_model(model: Any, cfg: CfgNode, path: str | os.PathLike[str]) -> None:
     """Writes a `TextModel` as one file for `--model`, `Reader` and `get_config`."""
     tensors = {name: tensor.cpu().numpy() for name, tensor in model.state_dict().items()}

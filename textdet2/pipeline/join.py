@@ -39,7 +39,7 @@ def _suspects(points: np.ndarray, texts: list[str]) -> np.ndarray:
 
 
 def join_points(pieces: np.ndarray, reach: float = np.inf) -> np.ndarray:
-    """The boundary points of (M, 2K, 2) pieces as one word, within `reach` heights of the first seam."""
+    """Takes (M, 2K, 2) pieces to one word's points, within `reach` heights of the first seam."""
     k = pieces.shape[1] // 2
     sides = pieces.reshape(len(pieces), 2, k, 2).copy()
     # Pieces may overlap, so each pair of facing ends becomes one rung, midway between them.

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from textdet2.errors import InputError
 from textdet2.ops.grouping import GroupingRule
@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from textdet2.text.lexicon import Lexicon
 
 MIN_SIZE, MAX_SIZE = 32, 16_384
+
+Expression = Literal["bireg", "msr"]
+Outline = Literal["closing", "alpha", "rectangle"]
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,9 @@ class Settings:
     # Kernels of fewer cells are noise.
     min_cells: int = 6
     # Whose offsets draw the outline: the border's, or, as in MSR, the kernel's.
-    expression: Literal["bireg", "msr"] = "bireg"
+    expression: Expression = "bireg"
     # How points become an outline. "alpha" is the paper's; "rectangle" suits ICDAR2015 and TD500.
-    outline: Literal["closing", "alpha", "rectangle"] = "closing"
+    outline: Outline = "closing"
     # The least `score` of a word that is only detected.
     score_threshold: float = 0.76
     # The least `score` and `text_score` of a word that is read too.
@@ -41,6 +44,20 @@ class Settings:
     text_threshold: float = 0.75
     # Join neighbours between which the reader sees no space. It must have been trained on spaces.
     join_words: bool = True
+
+    def __post_init__(self) -> None:
+        checks = {
+            "size": self.size == 0 or MIN_SIZE <= self.size <= MAX_SIZE,
+            "region_threshold": 0 < self.region_threshold < 1,
+            "kernel_threshold": 0 < self.kernel_threshold < 1,
+            "reach": 0 <= self.reach <= 1000,
+            "cone": 0 <= self.cone <= 90,
+            "min_cells": self.min_cells >= 1,
+            "expression": self.expression in get_args(Expression),
+            "outline": self.outline in get_args(Outline),
+        }
+        for name in (name for name, holds in checks.items() if not holds):
+            raise InputError(f"INFERENCE.{name.upper()} cannot be {getattr(self, name)!r}")
 
     @classmethod
     def from_config(cls, keys: Mapping[str, Any]) -> "Settings":

@@ -37,13 +37,20 @@ def _parse_word(word: dict[str, Any]) -> Word:
     )
 
 
+def objection(page: Page) -> str | None:
+    """Why the format cannot hold a page, if it cannot."""
+    if page.page is None and not {"\t", "\n", "\r"} & set(page.image):
+        return None
+    return (
+        f"{page.image}: the paddle format has no room for page numbers, or for tabs and "
+        "line breaks in a name; use jsonl"
+    )
+
+
 def write(pages: Iterable[Page]) -> Iterator[str]:
     for page in pages:
-        if page.page is not None or {"\t", "\n", "\r"} & set(page.image):
-            raise InputError(
-                f"{page.image}: the paddle format has no room for page numbers, or for tabs and "
-                "line breaks in a name; use jsonl"
-            )
+        if reason := objection(page):
+            raise InputError(reason)
         words = [_format_word(word) for word in page.words]
         yield f"{page.image}\t{json.dumps(words, ensure_ascii=False)}\n"
 

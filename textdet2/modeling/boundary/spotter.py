@@ -16,6 +16,7 @@ from detectron2.modeling import (
 from detectron2.structures import ImageList
 from torch import Tensor
 
+from textdet2.config import build_settings
 from textdet2.geometry.crops import resize
 from textdet2.geometry.points import points_to_polygon
 from textdet2.io.records import Word
@@ -76,7 +77,7 @@ class BoundarySpotter(TextModel):
             ),
             "long_side": node.LONG_SIDE,
             "words_per_image": node.READER.WORDS_PER_IMAGE,
-            "settings": Settings(**{key.lower(): value for key, value in cfg.INFERENCE.items()}),
+            "settings": build_settings(cfg),
         }
 
     def losses(self, batched_inputs: list[Sample]) -> dict[str, Tensor]:

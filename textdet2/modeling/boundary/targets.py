@@ -1,7 +1,7 @@
 """What one training image asks of the RPN and the ROI heads, and how boxes are matched to it."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import torch
@@ -36,7 +36,7 @@ class Targets:
     ignore: Boxes
 
     @classmethod
-    def from_sample(cls, sample: dict[str, Any], device: torch.device) -> Self:
+    def from_sample(cls, sample: dict[str, Any], device: torch.device) -> "Targets":
         """Read a mapped sample, dropping words with no area in the image."""
         words = sample["instances"]
         visible = words.gt_boxes.clone()
