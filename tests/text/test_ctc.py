@@ -1,21 +1,22 @@
 import numpy as np
 import pytest
 
+from textdet2.model_zoo.language import load_letter_model
 from textdet2.text.allow import Restriction
 from textdet2.text.charset import Charset
-from textdet2.text.ctc import decode_greedy
+from textdet2.text.ctc import CTCDecoder
 
 CHARSET = Charset.load("ascii")
 
 
-def decode(*columns, allow=None):
+def decode(*columns, allow=None, letters=None):
     """Each column is one sure character, "-" for a blank, or two that are nearly tied."""
     probs = np.full((1, len(columns), CHARSET.size), 1e-9)
     for row, column in zip(probs[0], columns, strict=True):
-        row[[0] if column == "-" else CHARSET.encode(column)] = (
+        row[[0 if c == "-" else CHARSET.encode(c)[0] for c in column]] = (
             [0.6, 0.4] if len(column) == 2 else 1
         )
-    return decode_greedy(np.log(probs), CHARSET, Restriction(CHARSET, allow))[0]
+    return CTCDecoder(CHARSET, Restriction(CHARSET, allow), letters, 0.5)(np.log(probs))[0]
 
 
 def test_merges_repeats_and_drops_blanks_and_outer_spaces():
@@ -45,7 +46,7 @@ def test_allow_folds_case():
 
 def test_one_word_keeps_to_one_script():
     charset = Charset("AДМА")  # the first is Latin
-    (reading,) = decode_greedy(20 * np.eye(5)[None, [2, 1, 3]], charset, Restriction(charset, None))
+    (reading,) = CTCDecoder(charset, Restriction(charset, None))(20 * np.eye(5)[None, [2, 1, 3]])
     assert reading.text == "ДАМ"
 
 
@@ -62,3 +63,17 @@ def test_one_word_keeps_to_one_script():
 )
 def test_look_alikes_follow_their_neighbours(columns, text):
     assert decode(*columns).text == text
+
+
+@pytest.mark.parametrize(
+    ("columns", "text"),
+    [
+        ([*"mar", "hk", *"et"], "market"),
+        ([*"ho", "u", "-s", "e"], "house"),
+        ([*"XQZJ"], "XQZJ"),
+        ([*"40", "83"], "408"),
+    ],
+)
+def test_spelling_settles_only_doubts(columns, text):
+    reading = decode(*columns, letters=load_letter_model())
+    assert (reading.text, len(reading.char_probs.probs)) == (text, len(text))

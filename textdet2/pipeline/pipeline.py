@@ -10,6 +10,7 @@ from textdet2.errors import InputError
 from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
 from textdet2.geometry.points import points_to_polygon
 from textdet2.io.records import Word
+from textdet2.model_zoo.language import load_letter_model
 from textdet2.pipeline.join import find_split_words, join_points
 from textdet2.pipeline.networks import Networks
 from textdet2.pipeline.reading import CropReader
@@ -17,7 +18,9 @@ from textdet2.pipeline.rectify import Shapes, rectify
 from textdet2.pipeline.scan import scan
 from textdet2.pipeline.search import search
 from textdet2.pipeline.settings import Options, Settings
+from textdet2.text.allow import Restriction
 from textdet2.text.charset import Charset
+from textdet2.text.ctc import CTCDecoder
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,10 @@ class Pipeline:
     def _reader(self, options: Options) -> CropReader:
         if "reader" not in self.networks:
             raise InputError("this model only outlines words: it has no reader")
-        return CropReader(self.networks, self.charset, options.allow)
+        weight = self.settings.spelling_weight
+        letters = load_letter_model() if weight else None
+        restriction = Restriction(self.charset, options.allow)
+        return CropReader(self.networks, CTCDecoder(self.charset, restriction, letters, weight))
 
     def _join(self, image: np.ndarray, words: list[Word], options: Options) -> list[Word]:
         """Replaces the pieces of each split word by the whole, if that reads well."""

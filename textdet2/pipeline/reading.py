@@ -9,9 +9,7 @@ from textdet2.geometry.crops import crop_word
 from textdet2.geometry.points import pad_points, word_size
 from textdet2.pipeline.networks import Networks
 from textdet2.pipeline.rectify import Shapes
-from textdet2.text.allow import Restriction
-from textdet2.text.charset import Charset
-from textdet2.text.ctc import Reading, decode_greedy, softmax
+from textdet2.text.ctc import CTCDecoder, Reading, softmax
 
 CROP_HEIGHT = 32
 # Few widths, so that crops batch without padding: a word then reads the same in any company.
@@ -34,16 +32,11 @@ class _Attempt(NamedTuple):
 
 
 class CropReader:
-    """The reader network, on words that each come with their image.
+    """The reader network and its decoder, on words that each come with their image."""
 
-    Args:
-        allow: the only characters that may be read.
-    """
-
-    def __init__(self, networks: Networks, charset: Charset, allow: str | None) -> None:
+    def __init__(self, networks: Networks, decoder: CTCDecoder) -> None:
         self._networks = networks
-        self._charset = charset
-        self._restriction = Restriction(charset, allow)
+        self._decoder = decoder
 
     def read(
         self, images: Sequence[np.ndarray], shapes: Shapes
@@ -63,7 +56,7 @@ class CropReader:
     def space_probs(self, images: Sequence[np.ndarray], points: Sequence[np.ndarray]) -> np.ndarray:
         """How likely each piece of text is to hold a space; 1 if the charset cannot say."""
         probs = np.ones(len(points))
-        if space := self._charset.encode(" "):
+        if space := self._decoder.charset.encode(" "):
             for batch, logits in self._run(images, [_Attempt(*pair) for pair in enumerate(points)]):
                 probs[batch] = softmax(logits)[..., space[0]].max(1)
         return probs
@@ -71,9 +64,7 @@ class CropReader:
     def _read(self, images: Sequence[np.ndarray], attempts: list[_Attempt]) -> list[Reading]:
         readings: dict[int, Reading] = {}
         for batch, logits in self._run(images, attempts):
-            readings.update(
-                zip(batch, decode_greedy(logits, self._charset, self._restriction), strict=True)
-            )
+            readings.update(zip(batch, self._decoder(logits), strict=True))
         return [readings[i] for i in range(len(attempts))]
 
     def _run(

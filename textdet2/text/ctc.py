@@ -1,5 +1,9 @@
 """Decoding a CTC reader's columns."""
 
+import heapq
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +11,11 @@ import numpy as np
 from textdet2.text.allow import Restriction
 from textdet2.text.case import settle_case
 from textdet2.text.charset import CharProbs, Charset
+from textdet2.text.language import LetterModel
 from textdet2.text.script import settle_script
+
+_RIVAL = 0.01  # a class is in the running from this share of its column's best probability
+_BEAM = 24
 
 
 class Reading(NamedTuple):
@@ -18,12 +26,50 @@ class Reading(NamedTuple):
     char_probs: CharProbs
 
 
-def decode_greedy(logits: np.ndarray, charset: Charset, restriction: Restriction) -> list[Reading]:
-    """Takes the best allowed class of each of (N, T, classes), merges repeats and drops blanks."""
-    return [
-        _decode(columns, charset, restriction.characters)
-        for columns in restriction(softmax(logits))
-    ]
+@dataclass(frozen=True)
+class CTCDecoder:
+    """Chooses a class for each column, merges repeats and drops blanks.
+
+    Where the reader is in doubt, `letters` helps to choose, at `weight` times its log-probability.
+    """
+
+    charset: Charset
+    restriction: Restriction
+    letters: LetterModel | None = None
+    weight: float = 0.0
+
+    def __call__(self, logits: np.ndarray) -> list[Reading]:
+        """Reads a batch of (N, T, classes)."""
+        return [
+            self._read(probs, self._best_path(probs)) for probs in self.restriction(softmax(logits))
+        ]
+
+    def _best_path(self, probs: np.ndarray) -> list[int]:
+        if self.letters is None:
+            return probs.argmax(1).tolist()
+        by_text = defaultdict(list)
+        for prob, path in _likely_paths(probs):
+            by_text[self.charset.decode(symbol for symbol, _ in groupby(path)).lower()].append(
+                (prob, path)
+            )
+        rivals = list(by_text.values())
+        if len(rivals) == 1:
+            return rivals[0][0][1]
+        seen = np.log([sum(prob for prob, _ in paths) for paths in rivals])
+        return rivals[int((seen + self.weight * self.letters.score(list(by_text))).argmax())][0][1]
+
+    def _read(self, probs: np.ndarray, path: list[int]) -> Reading:
+        confidence = probs[np.arange(len(path)), path].tolist()
+        runs = groupby(range(len(path)), path.__getitem__)
+        peaks = [max(columns, key=confidence.__getitem__) for symbol, columns in runs if symbol]
+        text = self.charset.decode(path[i] for i in peaks)
+        peaks = peaks[len(text) - len(text.lstrip()) : len(text.rstrip())]
+        # A blank that won only because its rivals were forbidden hides a character.
+        hidden = sum(not path[i] for i in np.flatnonzero(probs.sum(1) < 0.5))
+        score = sum(confidence[i] for i in peaks) / max(len(peaks) + hidden, 1)
+        char_probs = CharProbs(self.charset.characters, probs[peaks, 1:])
+        text = settle_script(settle_case(text.strip(), char_probs), self.restriction.characters)
+        return Reading(text, score, char_probs)
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -32,21 +78,15 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return probs / probs.sum(-1, keepdims=True)
 
 
-def _decode(columns: np.ndarray, charset: Charset, allowed: str) -> Reading:
-    best, confidence = columns.argmax(1).tolist(), columns.max(1).tolist()
-    peaks: list[int] = []  # the surest column of each character
-    for i, symbol in enumerate(best):
-        if symbol and (i == 0 or symbol != best[i - 1]):
-            peaks.append(i)
-        elif symbol and confidence[i] > confidence[peaks[-1]]:
-            peaks[-1] = i
-    text = charset.decode(best[i] for i in peaks)
-    peaks = peaks[len(text) - len(text.lstrip()) : len(text.rstrip())]
-    # A blank that won only because its rivals were forbidden hides a character.
-    hidden = sum(
-        not symbol and total < 0.5
-        for symbol, total in zip(best, columns.sum(1).tolist(), strict=True)
-    )
-    score = sum(confidence[i] for i in peaks) / max(len(peaks) + hidden, 1)
-    char_probs = CharProbs(charset.characters, columns[peaks, 1:])
-    return Reading(settle_script(settle_case(text.strip(), char_probs), allowed), score, char_probs)
+def _likely_paths(probs: np.ndarray) -> list[tuple[float, list[int]]]:
+    """The likeliest choices of a class for each column, best first, with their odds against it."""
+    odds = probs / np.maximum(probs.max(1, keepdims=True), 1e-30)
+    paths = [(1.0, probs.argmax(1).tolist())]
+    for column in np.flatnonzero((odds > _RIVAL).sum(1) > 1).tolist():
+        symbols = np.flatnonzero(odds[column] > _RIVAL)
+        rivals = list(zip(odds[column, symbols].tolist(), symbols.tolist(), strict=True))
+        forks = heapq.nlargest(
+            _BEAM, [(p * q, symbol, path) for p, path in paths for q, symbol in rivals]
+        )
+        paths = [(p, [*path[:column], symbol, *path[column + 1 :]]) for p, symbol, path in forks]
+    return paths
