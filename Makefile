@@ -32,7 +32,8 @@ ifeq ($(CONDA),)
 	@echo "and open a new shell." >&2
 	@exit 1
 endif
-	"$(CONDA)" env $(if $(wildcard .conda/conda-meta),update,create --yes) --quiet --prefix "$(ENV)" --file $<
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env \
+	  $(if $(wildcard .conda/conda-meta),update,create) --quiet --prefix "$(ENV)" --file $<
 	touch $@
 
 .conda/.installed: .conda/.created setup.py pyproject.toml $(wildcard csrc/*)
