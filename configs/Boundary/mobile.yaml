@@ -3,6 +3,7 @@ _BASE_: ../Base-Boundary.yaml
 MODEL:
   FILE: spotter-mobile
   PARTIAL_LOAD: True
+  CHARSET: ascii
   FPN:
     OUT_CHANNELS: 64
     NORM: BN
@@ -28,6 +29,7 @@ MODEL:
     FC_DIM: 112
     POOLER_RESOLUTION: 8
   BOUNDARY:
+    MIN_OBJECTNESS: 0.4
     BOX:
       CONTEXT: (1.4, 1.5)
       LOSS_WEIGHT: 0.5
@@ -95,6 +97,8 @@ SOLVER:
   CHECKPOINT_PERIOD: 500
   LOG_PERIOD: 100
 INFERENCE:
-  SIZE: 640
+  SCORE_THRESHOLD: 0.85
+  SPOT_THRESHOLD: 0.8
+  TEXT_THRESHOLD: 0.8
 SEED: 0
 OUTPUT_DIR: output/boundary/mobile

@@ -125,6 +125,14 @@ def test_detection_only_has_no_reader_and_gives_no_text(small_model, make_sample
     assert len(instances) and not instances.has("pred_texts")
 
 
+def test_detecting_keeps_the_words_that_cannot_be_read(small_model, make_sample, curved_words):
+    sample = make_sample(curved_words)
+    model = small_model(inference__score_threshold=0.0, inference__spot_threshold=0.0)
+    overfit(model, sample, steps=1)
+    assert model.spot(pixels(sample), Options()) == []
+    assert {word.text for word in model.detect(pixels(sample), Options())} == {None}
+
+
 @pytest.mark.parametrize("size", [(1, 1), (3, 700), (64, 40)])
 def test_finding_nothing_gives_empty_fields(size, small_model, make_sample):
     model = small_model(model__boundary__min_objectness=0.99)

@@ -1,5 +1,6 @@
 """The meta-architecture: backbone, RPN, ROI heads and reader, trained together by equation 7."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,7 @@ from torch import Tensor
 
 from textdet2.config import build_settings
 from textdet2.geometry.crops import resize
-from textdet2.geometry.points import points_to_polygon
+from textdet2.geometry.points import pad_points, points_to_polygon
 from textdet2.io.records import Word
 from textdet2.modeling.base import TextModel
 from textdet2.modeling.boundary.reader import AttentionReader
@@ -29,10 +30,12 @@ from textdet2.modeling.boundary.word_sampler import WordSampler
 from textdet2.pipeline.scan import Window
 from textdet2.pipeline.search import search
 from textdet2.pipeline.settings import Options, Settings
+from textdet2.text.ctc import Reading
 
 MAX_PIXELS = 9_000_000  # of one pass; it bounds the memory of the features
 
 Sample = dict[str, Any]
+Read = Callable[[dict[str, Tensor], Tensor], list[Reading]]  # of features and boundary points
 
 
 @META_ARCH_REGISTRY.register()
@@ -102,23 +105,30 @@ class BoundarySpotter(TextModel):
         labels = [label for _, lesson in lessons for label in lesson.labels]
         return rpn_losses | roi_losses | reader.losses(torch.cat(crops), labels)
 
-    @torch.no_grad()
     def spot(self, image: np.ndarray, options: Options) -> list[Word]:
-        """Searches at `options.size`, or as the config says, and keeps the believable words."""
-        settings, (height, width) = self.settings, image.shape[:2]
-        scan = partial(self._scan, image, options.allow)
-        min_score = settings.spot_threshold if self.READS else settings.score_threshold
-        size = options.size or settings.size
+        """Finds and reads words, and keeps the believable ones."""
+        if self.attention_reader is None:
+            return self.detect(image, options)
+        read = partial(self.attention_reader.read, allow=options.allow)
+        words = self._search(image, options, self.settings.spot_threshold, read)
+        return [w for w in words if w.text and (w.text_score or 0) >= self.settings.text_threshold]
+
+    def detect(self, image: np.ndarray, options: Options) -> list[Word]:
+        """Outlines words without reading them."""
+        return self._search(image, options, self.settings.score_threshold, None)
+
+    @torch.no_grad()
+    def _search(
+        self, image: np.ndarray, options: Options, min_score: float, read: Read | None
+    ) -> list[Word]:
+        height, width = image.shape[:2]
+        scan, size = partial(self._scan, image, read), options.size or self.settings.size
         if self.long_side and not size:
-            words = scan((0, 0, width, height), self.long_side / max(height, width), min_score)
-        else:
-            words = search(scan, (height, width), size, min_score)
-        if not self.READS:
-            return words
-        return [w for w in words if w.text and (w.text_score or 0) >= settings.text_threshold]
+            return scan((0, 0, width, height), self.long_side / max(height, width), min_score)
+        return search(scan, (height, width), size, min_score)
 
     def _scan(
-        self, image: np.ndarray, allow: str | None, window: Window, scale: float, min_score: float
+        self, image: np.ndarray, read: Read | None, window: Window, scale: float, min_score: float
     ) -> list[Word]:
         """One pass of the network over a scaled window. Polygons are in the image's pixels."""
         left, top, right, bottom = window
@@ -134,9 +144,9 @@ class BoundarySpotter(TextModel):
             Word(polygon.astype(np.float32), score=score)
             for polygon, score in zip(polygons, scores.tolist(), strict=True)
         ]
-        if self.attention_reader is not None:
-            readings = self.attention_reader.read(features, points, allow)
-            for word, reading in zip(words, readings, strict=True):
+        if read is not None:
+            padded = points.new_tensor(pad_points(points.cpu().numpy()))
+            for word, reading in zip(words, read(features, padded), strict=True):
                 word.text, word.text_score, word.char_probs = reading
         return words
 
