@@ -2,6 +2,7 @@
 _BASE_: ../BiReg/mobile.yaml
 MODEL:
   META_ARCHITECTURE: BiRegSpotter
+  CHARSET: latin
 SOLVER:
   WORDS_PER_BATCH: 1024
   BOXES_PER_BATCH: 256

@@ -18,7 +18,7 @@ _WIDTH_PER_ASPECT = 22
 _BATCH_COLUMNS = 2048  # the summed width of a batch
 _SURE = 0.95  # a reading with this score is not tried again
 _PLAUSIBLE_TURN = -6.0  # the logit, against the best turn's, of a turn that is worth reading
-_TURN_WEIGHT = 0.02  # what that logit counts for beside a reading's score
+_TURN_WEIGHT = 0.05  # what that logit counts for beside a reading's score
 
 
 class _Attempt(NamedTuple):

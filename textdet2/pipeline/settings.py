@@ -40,8 +40,8 @@ class Settings:
     # The least `score` of a word that is only detected.
     score_threshold: float = 0.76
     # The least `score` and `text_score` of a word that is read too.
-    spot_threshold: float = 0.7
-    text_threshold: float = 0.75
+    spot_threshold: float = 0.72
+    text_threshold: float = 0.7
     # How much likely spelling, mostly English, counts where the CTC reader is in doubt.
     spelling_weight: float = 0.6
     # Join neighbours between which the reader sees no space. It must have been trained on spaces.
