@@ -1,23 +1,28 @@
-"""The systems that are timed. Each opens to a function from an image's path to its words."""
+"""The systems that are timed. Each opens to a function from images' paths to their words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import cv2
 import numpy as np
 
 from textdet2.io.records import Word
 
-Spot = Callable[[str], list[Word]]
+Spot = Callable[[Sequence[str]], list[list[Word]]]
 
 _RAPIDOCR_TUNED = {"Global.max_side_len": 960, "Det.limit_side_len": 640, "Global.use_cls": False}
 
 
-def _open_reader(model: str, **options: Any) -> Spot:
+def _open_reader(model: str, singly: bool = False, **options: Any) -> Spot:
     from textdet2 import Reader
 
+    if not singly:
+        cv2.setNumThreads(1)  # as the command line does
     reader = Reader(model, **options)
-    return lambda path: reader(path).words
+    return lambda paths: [
+        page.words for page in (map(reader, paths) if singly else reader.map(paths))
+    ]
 
 
 def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
@@ -30,12 +35,13 @@ def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
         found = (word for line in lines if line and line[0] for word in line)
         return [Word(np.array(box, np.float32), text, 1.0, score) for text, score, box in found]
 
-    return spot
+    return lambda paths: [spot(path) for path in paths]
 
 
 # Each takes the textdet2 model to run.
 CONTENDERS: dict[str, Callable[[str], Spot]] = {
-    "textdet2": _open_reader,
+    "textdet2": _open_reader,  # as the command line does it
+    "textdet2-singly": partial(_open_reader, singly=True),
     "textdet2-torch": partial(_open_reader, runtime="torch"),
     "rapidocr": partial(_open_rapidocr, params={}),
     "rapidocr-tuned": partial(_open_rapidocr, params=_RAPIDOCR_TUNED),

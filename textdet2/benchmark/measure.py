@@ -24,18 +24,20 @@ class Timing(NamedTuple):
 
 
 def time_images(contender: str, model: str, sets: Sequence[Sequence[str]]) -> list[Timing]:
-    """Reads each set of images once, one image at a time, after one warm-up image."""
+    """Reads each set of images once, after one warm-up image."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(_time_images, contender, model, sets).result()
 
 
 def _time_images(contender: str, model: str, sets: Sequence[Sequence[str]]) -> list[Timing]:
     spot = CONTENDERS[contender](model)
-    spot(sets[0][0])
+    spot(sets[0][:1])
     timings = []
     for images in sets:
         start = time.perf_counter()
-        pages = [Page(image, words=spot(image)) for image in images]
+        pages = [
+            Page(image, words=words) for image, words in zip(images, spot(images), strict=True)
+        ]
         timings.append(Timing(1000 * (time.perf_counter() - start) / len(images), pages))
     return timings
 

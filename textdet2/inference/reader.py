@@ -1,9 +1,11 @@
 """The one call from an image to its words."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +18,7 @@ from textdet2.inference.runtimes import Runtime, open_model
 from textdet2.io.images import ImageSource, count_pages, load_image
 from textdet2.io.records import Page
 from textdet2.model_zoo import DEFAULT_MODEL
+from textdet2.pipeline.pipeline import Pipeline
 from textdet2.pipeline.settings import Options
 from textdet2.pipeline.words import finish_words
 from textdet2.text.lexicon import Lexicon
@@ -73,6 +76,9 @@ class Reader:
         self._options = Options(size, allow, _make_lexicon(lexicon))
         self._spotter = open_model(model, device, threads, runtime)
         self._spotter.charset.mask(allow)  # refuses characters that the model cannot write
+        # One image's networks can run while another's geometry does. Two torch calls would clash.
+        is_torch = runtime == "torch" or not isinstance(self._spotter, Pipeline)
+        self._workers = 1 if threads == 1 or is_torch else 2
 
     def __call__(self, image: ImageSource) -> Result:
         """Finds and reads the words of an image."""
@@ -93,7 +99,7 @@ class Reader:
     def map(self, images: Iterable[ImageSource], task: Task = "spot") -> Iterator[Result]:
         """One result for each image, or each page of a TIFF, in order.
 
-        The next image is decoded meanwhile. One that cannot be read gives a result with an
+        Work on consecutive images overlaps. One that cannot be read gives a result with an
         `error`, and the rest go on.
 
         Args:
@@ -102,20 +108,19 @@ class Reader:
         """
         if isinstance(images, str | bytes | os.PathLike):
             raise InputError("`map` takes several images; put one in a list")
-        pages = (page for image in images for page in _load_pages(image))
-        with ThreadPoolExecutor(max_workers=1) as decoder:
-            loaded = next(pages, None)
-            while loaded:
-                result, pixels = loaded
-                overlaps = pixels is None or pixels.nbytes <= _MAX_OVERLAP_BYTES
-                following = decoder.submit(next, pages, None) if overlaps else None
-                if pixels is not None:
-                    self._process(task, result, pixels)
-                del loaded, pixels
-                yield result
-                loaded = following.result() if following else next(pages, None)
+        running: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(self._workers) as pool:
+            for result, pixels in chain.from_iterable(map(_load_pages, images)):
+                running.append(pool.submit(self._process, task, result, pixels))
+                is_huge = pixels is not None and pixels.nbytes > _MAX_OVERLAP_BYTES
+                del pixels
+                while running and (is_huge or len(running) > self._workers or running[0].done()):
+                    yield running.popleft().result()
+            yield from (future.result() for future in running)
 
-    def _process(self, task: Task, result: Result, pixels: np.ndarray) -> Result:
+    def _process(self, task: Task, result: Result, pixels: np.ndarray | None) -> Result:
+        if pixels is None:
+            return result
         spotter, options = self._spotter, self._options
         if callable(task):
             polygons = [_check_polygon(polygon) for polygon in task(result)]

@@ -16,7 +16,7 @@ CROP_HEIGHT = 32
 _WIDTHS = np.array([64, 96, 128, 160, 192, 256, 320, 384, 512, 640, 768, 1024, 1536, 2048])
 _WIDTH_PER_ASPECT = 22
 _BATCH_COLUMNS = 2048  # the summed width of a batch
-_SURE = 0.95  # a reading with this score is not tried again
+_SURE = 0.9  # a reading with this score is not tried again
 _PLAUSIBLE_TURN = -6.0  # the logit, against the best turn's, of a turn that is worth reading
 _TURN_WEIGHT = 0.05  # what that logit counts for beside a reading's score
 
