@@ -30,7 +30,7 @@ class WholeImageSpotter:
         return self.model.spot(image, options)
 
     def detect(self, image: np.ndarray, options: Options) -> list[Word]:
-        return [Word(word.polygon, score=word.score) for word in self.spot(image, options)]
+        return self.model.detect(image, options)
 
     def read(
         self, image: np.ndarray, polygons: Sequence[np.ndarray], options: Options

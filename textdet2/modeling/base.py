@@ -80,6 +80,10 @@ class TextModel(nn.Module):
         """
         raise NotImplementedError
 
+    def detect(self, image: np.ndarray, options: Options) -> list[Word]:
+        """Like `spot`, but only outlines the words."""
+        return [Word(word.polygon, score=word.score) for word in self.spot(image, options)]
+
     def forward(self, batched_inputs: list[dict[str, Any]]) -> Any:
         """Detectron2's interface: losses in training, else `{"instances": ...}` for each image."""
         if self.training:
