@@ -15,7 +15,7 @@ _FONT_SIZE, _LINE_HEIGHT = 26, 40
 
 
 def draw_dense_page(path: Path, seed: int) -> Page:
-    """Saves a page of about 800 words, and returns its labels."""
+    """Saves a page of about 900 words, and returns its labels."""
     rng, font = random.Random(seed), ImageFont.truetype(default_font(), _FONT_SIZE)
     image = Image.new("RGB", (_WIDTH, _HEIGHT), "white")
     draw, words = ImageDraw.Draw(image), []
