@@ -33,16 +33,17 @@ def look_alikes(letter: str) -> str:
 
 
 def _settle(word: str, alphabet: str) -> str:
-    scripts = [*map(_script, word)]
+    scripts = [*map(script_of, word)]
     for script in sorted(dict.fromkeys(scripts), key=scripts.count, reverse=True):
         settled = word.translate(_swaps(script))
-        if all(_script(letter) == script and letter in alphabet for letter in settled):
+        if all(script_of(letter) == script and letter in alphabet for letter in settled):
             return settled
     return word
 
 
 @cache
-def _script(letter: str) -> str:
+def script_of(letter: str) -> str:
+    """The first word of its Unicode name: for a letter, "LATIN", "GREEK", "CJK" and so on."""
     return unicodedata.name(letter, "").partition(" ")[0]
 
 

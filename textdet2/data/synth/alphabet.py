@@ -46,11 +46,6 @@ def usable(characters: str, drawable: Callable[[str], str]) -> str:
     return kept
 
 
-def script(character: str) -> str:
-    """The first word of its Unicode name: for a letter, "LATIN", "GREEK", "CJK" and so on."""
-    return unicodedata.name(character, "").partition(" ")[0]
-
-
 def _needs_shaping(character: str) -> bool:
     is_mark = unicodedata.category(character).startswith("M")
     return is_mark or unicodedata.bidirectional(character) in ("R", "AL")

@@ -6,12 +6,13 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from textdet2.data.synth.alphabet import alphabet_of, script, usable
+from textdet2.data.synth.alphabet import alphabet_of, usable
 from textdet2.data.synth.dice import Dice
 from textdet2.data.synth.vocabulary import ENGLISH, FIELDS, PATTERNS, PUNCTUATION, SEPARATORS
 from textdet2.errors import InputError
 from textdet2.io.files import read_text
 from textdet2.text.charset import normalize
+from textdet2.text.script import script_of
 
 MAX_LENGTH = 25
 
@@ -67,7 +68,7 @@ class Corpus:
             if (bare := unicodedata.normalize("NFD", letter)[0]) != letter:
                 self._accented.setdefault(bare, []).append(letter)
         # The built-in English cannot show another script, whose words are made up instead.
-        self._foreign = [] if files else [c for c in self._small if script(c) != "LATIN"]
+        self._foreign = [] if files else [c for c in self._small if script_of(c) != "LATIN"]
 
     def token(self, dice: Dice, case: str, topic: str | None = None) -> str:
         """One token, in a case of "upper", "lower", "title" or "as listed" where that applies.

@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 
-from textdet2.data.synth.alphabet import script
 from textdet2.data.synth.dice import Dice
 from textdet2.data.synth.face import Face
 from textdet2.errors import InputError
+from textdet2.text.script import script_of
 
 _SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".woff", ".woff2"})
 _TRIES = 24
@@ -61,12 +61,12 @@ class Fonts:
                 face = self._first_to_draw(character, self.files) or face
             if face and face.draws(character):
                 found.append(character)
-                self._specimens.setdefault(script(character), character)
+                self._specimens.setdefault(script_of(character), character)
         return "".join(found)
 
     def _files_for_script(self, character: str) -> list[Path]:
         """Where to look first, which spares seeking each ideograph in every Latin face."""
-        specimen = self._specimens.get(script(character), character)
+        specimen = self._specimens.get(script_of(character), character)
         if specimen not in self._peers:
             self._peers[specimen] = [f for f in self.files if self._first_to_draw(specimen, [f])]
         return self._peers[specimen]
