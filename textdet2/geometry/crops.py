@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from textdet2.geometry.points import frame_points, word_size
-from textdet2.geometry.tps import tps_basis
+from textdet2.geometry.tps import tps_grid
 
 BOX_CROP_SIZE = (64, 128)
 BOX_CONTEXT = np.array([[1.0], [1.25], [1.5]], np.float32)  # scales a frame's centre, u and v
@@ -52,7 +52,7 @@ def _warp(
     columns = _span(points[:, 0].tolist(), margin, image.shape[1])
     window, scale = _reduce(image[rows, columns], step)
     sources = ((points - (columns.start, rows.start)) * scale - 0.5).astype(np.float32)
-    x, y = (sources.T @ tps_basis(len(points) // 2, height, width).T).reshape(2, height, width)
+    x, y = tps_grid(sources, height, width)
     at_edge = 0 in (
         rows.start,
         columns.start,

@@ -30,7 +30,18 @@ def tps_basis(k: int, height: int, width: int) -> np.ndarray:
     x, y = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
     pixels = np.stack([x.ravel() * CONTROL_ASPECT, y.ravel()], axis=1)
     # Column-major, which makes its product with a few points several times faster.
-    return np.asfortranarray(_features(pixels, controls) @ coefficients, np.float32)
+    return np.asfortranarray(_product(_features(pixels, controls), coefficients), np.float32)
+
+
+def tps_grid(points: np.ndarray, height: int, width: int) -> np.ndarray:
+    """The (2, height, width) x and y that each crop pixel comes from, for (2K, 2) points."""
+    basis = tps_basis(len(points) // 2, height, width)
+    return _product(points.T, basis.T).reshape(2, height, width)
+
+
+def _product(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """`a @ b` without BLAS, whose threads go on spinning afterwards, on the networks' cores."""
+    return np.einsum("ik,kj->ij", a, b)
 
 
 def _features(points: np.ndarray, controls: np.ndarray) -> np.ndarray:
