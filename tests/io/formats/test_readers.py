@@ -11,6 +11,7 @@ from scipy.io import savemat
 from textdet2.errors import InputError
 from textdet2.io.formats import Log, parse_labels
 
+BOX = [10, 20, 50, 40]
 QUAD = [[10, 20], [50, 20], [50, 40], [10, 40]]
 FLAT = [10, 20, 50, 20, 50, 40, 10, 40]
 LINE = "10,20,50,20,50,40,10,40"
@@ -101,6 +102,10 @@ SAMPLES = {
                 ]
             }
         ),
+    ),
+    "funsd": (
+        "a.json",
+        dumps({"form": [{"words": [{"box": BOX, "text": TEXT}, {"box": BOX, "text": "☐"}]}]}),
     ),
     "labelme": (
         "a.json",

@@ -111,6 +111,10 @@ BENCHMARKS = {
         _one("coco", "cocotext.v2.json", "train2014", "cocotext-val"),
     ),
     "synthtext": Benchmark(_one("SynthText", "gt.mat", "", "synthtext")),
+    "funsd": Benchmark(
+        _one("funsd", "training_data/annotations", "training_data/images", "funsd"),
+        _one("funsd", "testing_data/annotations", "testing_data/images", "funsd"),
+    ),
     "iiit5k": Benchmark(
         _one("iiit5k", "train", "train", "crop-folder"),
         _one("iiit5k", "test", "test", "crop-folder"),

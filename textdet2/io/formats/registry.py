@@ -11,6 +11,7 @@ from textdet2.io.formats import (
     cocotext,
     crops,
     ctw1500,
+    funsd,
     icdar,
     jsonl,
     labelme,
@@ -66,6 +67,7 @@ READERS = {
     "mmocr": _single(mmocr.read, ".json"),
     "paddle": _single(paddle.read, ".txt"),
     "labelme": Format(labelme.read, (".json",)),
+    "funsd": Format(funsd.read, (".json",)),
     "icdar": Format(icdar.read, (".txt",)),
     "icdar2015": Format(partial(icdar.read, columns=icdar.Columns(coordinates=8)), (".txt",)),
     "totaltext": Format(totaltext.read, (".mat", ".txt"), exif=False),
@@ -90,6 +92,7 @@ _BY_VARIABLE = {
 }
 _BY_JSON_KEY = {
     "shapes": "labelme",
+    "form": "funsd",
     "data_list": "mmocr",
     "anns": "cocotext",
     "annotations": "coco",
