@@ -66,8 +66,8 @@ setup(
     ext_modules=[
         Pybind11Extension(
             "textdet2.ops._native",
-            ["csrc/bindings.cpp", "csrc/grouping_cpu.cpp"],
-            depends=["csrc/grouping.h", "csrc/grouping_cuda.cu"],
+            ["csrc/bindings.cpp", "csrc/ctc_search.cpp", "csrc/grouping_cpu.cpp"],
+            depends=["csrc/ctc_search.h", "csrc/grouping.h", "csrc/grouping_cuda.cu"],
             cxx_std=17,
             # No fused multiply-add, here or in nvcc: both devices then round alike.
             extra_compile_args=[] if os.name == "nt" else ["-O3", "-ffp-contract=off"],

@@ -11,12 +11,13 @@ from textdet2.data.sources import Scene, Trust
 from textdet2.data.word_batches import ReaderBatches, RectifierBatches
 from textdet2.geometry.crops import BOX_CONTEXT, crop_word
 from textdet2.geometry.points import default_points, frame_points, pad_points, word_size
+from textdet2.geometry.tps import extend_word
 from textdet2.io.records import Word
 from textdet2.pipeline.reading import crop_width
 from textdet2.text.charset import Charset
 
 CHARSET = Charset.load("ascii")
-EXACT = Photometric(), 0.0, 0.0
+EXACT = Photometric(), 0.0, 0.0, 0.0
 RAMP = np.dstack([*np.mgrid[:200, :250][::-1], np.zeros((200, 250))]).astype(np.uint8)
 
 
@@ -33,8 +34,8 @@ def cutout(text, length=120.0, **changes):
     return replace(Cutout(RAMP, frame_points(frame, 7), True, text), **changes)
 
 
-def read_batch(*words, size=4, groups=(1,)):
-    batches = ReaderBatches(Listed(*words), size, *EXACT, CHARSET, groups, (1, 1))
+def read_batch(*words, size=4, groups=(1,), end_margin=0.0):
+    batches = ReaderBatches(Listed(*words), size, *EXACT, CHARSET, groups, (1, 1), end_margin)
     return batches(np.random.default_rng(0))[0]
 
 
@@ -50,10 +51,11 @@ def test_a_cutout_shows_the_same_word_at_a_bounded_size():
     assert np.abs(small.astype(int) - full).max() <= 2
 
 
-def test_without_noise_the_reader_gets_the_crop_of_inference():
+@pytest.mark.parametrize("margin", [0.0, 0.3])
+def test_without_noise_the_reader_gets_the_crop_of_inference(margin):
     word = cutout("word")
-    points = pad_points(word.points)
-    (crops,) = read_batch(word)["word_crops"]
+    points = pad_points(extend_word(word.points, margin, margin))
+    (crops,) = read_batch(word, end_margin=margin)["word_crops"]
     expected = crop_word(RAMP, points, 32, int(crop_width(points)))
     np.testing.assert_allclose(crops[0].permute(1, 2, 0), expected, atol=1)
 
@@ -83,7 +85,7 @@ def test_no_readable_word_is_an_error_and_not_a_hang():
 @pytest.mark.parametrize("length", [120, 15])
 def test_the_rectifiers_targets_point_at_the_word_in_its_crop(length):
     word = cutout("word", length)
-    batches = RectifierBatches(Listed(word), 12, Photometric(), 0.05, 0.0)
+    batches = RectifierBatches(Listed(word), 12, Photometric(), 0.03, 0.0, 0.02)
     (batch,) = batches(np.random.default_rng(0))
     turns = batch["box_turns"].numpy()
     assert set(turns) == ({0, 2} if length > 30 else {1, 3})

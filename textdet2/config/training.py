@@ -31,6 +31,7 @@ def _add_data_config(cfg: CfgNode) -> None:
     synth.WORD_HEIGHT = (8, 80)  # Of capitals in scenes, in pixels.
     synth.WORD_COUNT = (4, 30)
     synth.CURVED = 0.3
+    synth.PHRASES = 0.04  # The share of synthetic_word that holds several words.
     # How often a picture is used on average, with new augmentation each time.
     synth.REUSE = 1
 
@@ -69,6 +70,8 @@ def _add_word_config(cfg: CfgNode) -> None:
     word.GROUPS = (0.3, 0.3, 0.3, 0.1)
     word.STRETCH = (0.85, 1.3)
     word.JITTER = 0.08  # Noise on a word's points or box, in word heights.
+    # More noise, on where a word starts and ends: for the reader, and for the rectifier.
+    word.END_JITTER = (0.0, 0.0)
     word.INVERT_PROB = 0.2  # Light for dark.
 
 

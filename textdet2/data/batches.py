@@ -84,9 +84,12 @@ def build_batch_makers(cfg: CfgNode, charset: Charset) -> list[BatchMaker]:
         word, words = cfg.INPUT.WORD, build_word_source(cfg, sources)
         common = Photometric.from_config(cfg), word.JITTER, word.INVERT_PROB
         if crops:
-            makers.append(ReaderBatches(words, crops, *common, charset, word.GROUPS, word.STRETCH))
+            cutting = word.GROUPS, word.STRETCH, cfg.INFERENCE.END_MARGIN
+            makers.append(
+                ReaderBatches(words, crops, *common, word.END_JITTER[0], charset, *cutting)
+            )
         if boxes:
-            makers.append(RectifierBatches(words, boxes, *common))
+            makers.append(RectifierBatches(words, boxes, *common, word.END_JITTER[1]))
     return makers
 
 

@@ -184,6 +184,7 @@ class Sources:
                 word_height=synth.WORD_HEIGHT,
                 word_count=synth.WORD_COUNT,
                 curved=synth.CURVED,
+                phrases=synth.PHRASES,
             )
         return SyntheticScenes(self._synthesizer, kind, synth.SIZE, self._k)
 

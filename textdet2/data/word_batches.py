@@ -18,6 +18,7 @@ from textdet2.data.sources import Source
 from textdet2.geometry.boxes import min_area_box
 from textdet2.geometry.crops import crop_box, crop_word
 from textdet2.geometry.points import NUM_TURNS, encode_points, pad_points, word_size
+from textdet2.geometry.tps import extend_word
 from textdet2.modeling.recognition.loss import class_maps
 from textdet2.pipeline.reading import CROP_HEIGHT, crop_width
 from textdet2.text.charset import Charset
@@ -25,13 +26,18 @@ from textdet2.text.charset import Charset
 
 @dataclass(frozen=True)
 class CropBatches:
-    """What both kinds of batch share. `jitter` is in word heights."""
+    """What both kinds of batch share. The jitters are in word heights."""
 
     words: Source
     size: int
     photometric: Photometric
     jitter: float
     invert_prob: float
+    end_jitter: float
+
+    def _move_ends(self, points: np.ndarray, margin: float, rng: np.random.Generator) -> np.ndarray:
+        """The noise has long tails, as a detector at times takes a whole letter more or less."""
+        return extend_word(points, *rng.laplace(margin, self.end_jitter, (2, len(points))))
 
     def _finish(self, crops: Sequence[np.ndarray], rng: np.random.Generator) -> torch.Tensor:
         batch = np.stack([self.photometric(crop, rng) for crop in crops])
@@ -49,10 +55,12 @@ class ReaderBatches(CropBatches):
     charset: Charset
     groups: Sequence[float]
     stretch: tuple[float, float]
+    end_margin: float
 
     def __call__(self, rng: np.random.Generator) -> list[dict[str, Any]]:
         words = draw_words(self.words, self.size, rng, self._is_readable)
-        points = jitter_points(np.stack([word.points for word in words]), self.jitter, rng)
+        points = self._move_ends(np.stack([word.points for word in words]), self.end_margin, rng)
+        points = jitter_points(points, self.jitter, rng)
         length, height = word_size(points)
         order = np.argsort(length / height * rng.uniform(0.8, 1.25, len(words)))
         words, points = [words[i] for i in order], points[order]
@@ -90,7 +98,7 @@ class RectifierBatches(CropBatches):
     def __call__(self, rng: np.random.Generator) -> list[dict[str, Any]]:
         words = draw_words(self.words, self.size, rng, lambda word: word.trust.outlined)
         points = np.stack([word.points for word in words])
-        outlines = jitter_points(points, self.jitter, rng, margin=0)
+        outlines = jitter_points(self._move_ends(points, 0, rng), self.jitter, rng, margin=0)
         frames = np.stack([min_area_box(outline) for outline in outlines])
         frames[rng.random(len(words)) < 0.5, 1:] *= -1
         crops = [crop_box(word.image, frame) for word, frame in zip(words, frames, strict=True)]

@@ -30,12 +30,14 @@ PARTS = {"detector": "IMS_PER_BATCH", "reader": "WORDS_PER_BATCH", "rectifier": 
 _HELD_OUT_SHARE = 0.1
 _MAX_HELD_OUT_WORDS = 2000
 _MAX_HELD_OUT_PAGES = 100
+_FEW_PHRASES = 0.05
 
 _RECIPE: dict[str, Any] = {
     "MODEL.PARTIAL_LOAD": True,
     "INPUT.AUG.SCALE_BY": "text",
     "INPUT.AUG.TEXT_HEIGHT": (12, 56),
     "INPUT.AUG.MIN_VISIBLE": 0.3,
+    "INPUT.WORD.END_JITTER": (0.08, 0.15),
     "DATASETS.TRAIN": (TRAIN,),
     "DATASETS.TEST": (VALIDATION,),
     "DATASETS.SYNTH.REUSE": 4,
@@ -120,6 +122,8 @@ class FineTuning:
             self._add_synthetic_words(cfg, charset, texts)
             # Joining words relies on reading spaces, which a reader that meets none forgets.
             cfg.INFERENCE.JOIN_WORDS &= bool(cfg.DATASETS.WORDS) or any(" " in t for t in texts)
+        if "detector" in parts:  # Labels of lines or phrases ask for outlines that stay whole.
+            cfg.INFERENCE.SPLIT_WORDS &= sum(" " in t for t in texts) < _FEW_PHRASES * len(texts)
         if crops and not cfg.DATASETS.WORDS:
             cfg.SOLVER.BOXES_PER_BATCH = 0
         cfg.TEST.BEST_METRIC = _best_metric(held, parts)

@@ -9,3 +9,6 @@ def group_cuda(
     stream: int,
     /,
 ) -> None: ...
+def search_ctc(
+    address: int, shape: Sequence[int], beam: int, floor: float, /
+) -> list[tuple[list[int], list[int], float]]: ...

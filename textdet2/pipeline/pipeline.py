@@ -10,17 +10,18 @@ from textdet2.errors import InputError
 from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
 from textdet2.geometry.points import points_to_polygon
 from textdet2.io.records import Word
-from textdet2.model_zoo.language import load_letter_model
+from textdet2.model_zoo.language import load_word_prior
+from textdet2.pipeline.ctc import CTCDecoder
 from textdet2.pipeline.join import find_split_words, join_points
 from textdet2.pipeline.networks import Networks
-from textdet2.pipeline.reading import CropReader
+from textdet2.pipeline.reading import CropReader, ReadWord
 from textdet2.pipeline.rectify import Shapes, rectify
 from textdet2.pipeline.scan import scan
 from textdet2.pipeline.search import search
 from textdet2.pipeline.settings import Options, Settings
+from textdet2.pipeline.split import cut_at_spaces
 from textdet2.text.allow import Restriction
 from textdet2.text.charset import Charset
-from textdet2.text.ctc import CTCDecoder
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,13 @@ class Pipeline:
         if "reader" not in self.networks:
             return self.detect(image, options)
         found = self._search(image, options, self.settings.spot_threshold)
-        words = self.read(image, [word.polygon for word in found], options)
-        for word, outline in zip(words, found, strict=True):
-            word.score = outline.score
+        reader = self._reader(options)
+        read = self._read(reader, image, [word.polygon for word in found])
+        words = [_word(text, word.score) for text, word in zip(read, found, strict=True)]
+        if self.settings.split_words:
+            words = self._split(reader, image, words, read)
         if self.settings.join_words and len(words) > 1:
-            words = self._join(image, words, options)
+            words = self._join(reader, image, words)
         return [word for word in words if self._is_believable(word)]
 
     def detect(self, image: np.ndarray, options: Options) -> list[Word]:
@@ -53,18 +56,15 @@ class Pipeline:
         self, image: np.ndarray, polygons: Sequence[np.ndarray], options: Options
     ) -> list[Word]:
         """Reads the word in each polygon. Its boundary points become its polygon."""
-        reader, images = self._reader(options), [image] * len(polygons)
-        if not images:
-            return []
-        frames = np.stack([min_area_box(polygon) for polygon in polygons])
-        return _read(reader, images, rectify(self.networks, images, frames, same_page=True))
+        return [*map(_word, self._read(self._reader(options), image, polygons))]
 
     def recognize(self, crops: Sequence[np.ndarray], options: Options) -> list[Word]:
         """Reads images that are each one word or line."""
         reader = self._reader(options)
         corners = [box_corners(image_frame(*crop.shape[:2])) for crop in crops]
         frames = np.stack([min_area_box(polygon) for polygon in corners])
-        words = _read(reader, crops, rectify(self.networks, crops, frames, same_page=False))
+        shapes = rectify(self.networks, crops, frames, same_page=False)
+        words = [*map(_word, reader.read(crops, shapes))]
         for word, polygon in zip(words, corners, strict=True):
             word.polygon = polygon
         return words
@@ -79,13 +79,34 @@ class Pipeline:
         if "reader" not in self.networks:
             raise InputError("this model only outlines words: it has no reader")
         weight = self.settings.spelling_weight
-        letters = load_letter_model() if weight else None
+        prior = load_word_prior() if weight else None
         restriction = Restriction(self.charset, options.allow)
-        return CropReader(self.networks, CTCDecoder(self.charset, restriction, letters, weight))
+        decoder = CTCDecoder(self.charset, restriction, prior, weight)
+        return CropReader(self.networks, decoder, self.settings.end_margin)
 
-    def _join(self, image: np.ndarray, words: list[Word], options: Options) -> list[Word]:
+    def _read(
+        self, reader: CropReader, image: np.ndarray, polygons: Sequence[np.ndarray]
+    ) -> list[ReadWord]:
+        if not (images := [image] * len(polygons)):
+            return []
+        frames = np.stack([min_area_box(polygon) for polygon in polygons])
+        return reader.read(images, rectify(self.networks, images, frames, same_page=True))
+
+    def _split(
+        self, reader: CropReader, image: np.ndarray, words: list[Word], read: list[ReadWord]
+    ) -> list[Word]:
+        """Replaces each outline that holds several words by those words, each read anew."""
+        cuts = [cut_at_spaces(text) for text in read]
+        pieces = [piece for cut in cuts for piece in cut]
+        again = iter(self._read(reader, image, [*map(points_to_polygon, pieces)]))
+        return [
+            part
+            for word, cut in zip(words, cuts, strict=True)
+            for part in [_word(next(again), word.score) for _ in cut] or [word]
+        ]
+
+    def _join(self, reader: CropReader, image: np.ndarray, words: list[Word]) -> list[Word]:
         """Replaces the pieces of each split word by the whole, if that reads well."""
-        reader = self._reader(options)
         points = np.stack([points_to_polygon(word.polygon) for word in words])
         splits = find_split_words(reader, image, points, [word.text or "" for word in words])
         if not splits:
@@ -93,8 +114,8 @@ class Pipeline:
         joined = np.stack([join_points(points[pieces]) for pieces in splits])
         shapes = Shapes(joined[:, None], np.zeros((len(splits), 1)))
         kept = dict(enumerate(words))
-        for pieces, whole in zip(splits, _read(reader, [image] * len(splits), shapes), strict=True):
-            whole.score = max(words[i].score or 0 for i in pieces)
+        for pieces, text in zip(splits, reader.read([image] * len(splits), shapes), strict=True):
+            whole = _word(text, max(words[i].score or 0 for i in pieces))
             if self._is_believable(whole) and " " not in (whole.text or ""):
                 for i in pieces:
                     del kept[i]
@@ -105,8 +126,7 @@ class Pipeline:
         return bool(word.text) and (word.text_score or 0) >= self.settings.text_threshold
 
 
-def _read(reader: CropReader, images: Sequence[np.ndarray], shapes: Shapes) -> list[Word]:
-    return [
-        Word(points_to_polygon(points), text, score=1.0, text_score=score, char_probs=char_probs)
-        for points, (text, score, char_probs) in reader.read(images, shapes)
-    ]
+def _word(read: ReadWord, score: float | None = 1.0) -> Word:
+    text, text_score, char_probs = read.reading
+    polygon = points_to_polygon(read.points)
+    return Word(polygon, text, score=score, text_score=text_score, char_probs=char_probs)

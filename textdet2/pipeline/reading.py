@@ -1,15 +1,17 @@
 """Reads words from their boundary points, and again in other ways where it is unsure."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from textdet2.geometry.crops import crop_word
 from textdet2.geometry.points import pad_points, word_size
+from textdet2.geometry.tps import extend_word
+from textdet2.pipeline.ctc import CTCDecoder, Decoding, Reading, softmax
 from textdet2.pipeline.networks import Networks
 from textdet2.pipeline.rectify import Shapes
-from textdet2.text.ctc import CTCDecoder, Reading, softmax
 
 CROP_HEIGHT = 32
 # Few widths, so that crops batch without padding: a word then reads the same in any company.
@@ -18,7 +20,7 @@ _WIDTH_PER_ASPECT = 22
 _BATCH_COLUMNS = 2048  # the summed width of a batch
 _SURE = 0.9  # a reading with this score is not tried again
 _PLAUSIBLE_TURN = -6.0  # the logit, against the best turn's, of a turn that is worth reading
-_TURN_WEIGHT = 0.05  # what that logit counts for beside a reading's score
+_SCORE_WEIGHT = 10.0  # in nats. By merit alone, a crop would win by showing nothing.
 
 
 class _Attempt(NamedTuple):
@@ -31,41 +33,60 @@ class _Attempt(NamedTuple):
     margin: float = 0.05
 
 
+class ReadWord(NamedTuple):
+    """A word's best reading, the boundary points that gave it, and where along them its spaces
+    lie, as shares of their length."""
+
+    points: np.ndarray
+    reading: Reading
+    spaces: np.ndarray
+
+
+@dataclass(frozen=True)
 class CropReader:
-    """The reader network and its decoder, on words that each come with their image."""
+    """The reader network and its decoder, on words that each come with their image.
 
-    def __init__(self, networks: Networks, decoder: CTCDecoder) -> None:
-        self._networks = networks
-        self._decoder = decoder
+    `end_margin` is that of `Settings`.
+    """
 
-    def read(
-        self, images: Sequence[np.ndarray], shapes: Shapes
-    ) -> list[tuple[np.ndarray, Reading]]:
-        """Each word's best reading, with the boundary points that gave it."""
-        attempts = [_Attempt(word, points[0]) for word, points in enumerate(shapes.points)]
-        readings = self._read(images, attempts)
-        unsure = (word for word, reading in enumerate(readings) if reading.score < _SURE)
+    networks: Networks
+    decoder: CTCDecoder
+    end_margin: float = 0.0
+
+    def read(self, images: Sequence[np.ndarray], shapes: Shapes) -> list[ReadWord]:
+        firsts = [_Attempt(word, points[0]) for word, points in enumerate(shapes.points)]
+        best = list(zip(firsts, self._read(images, firsts), strict=True))
+        unsure = (attempt.word for attempt, decoding in best if decoding.reading.score < _SURE)
         retries = [retry for word in unsure for retry in _retries(word, shapes)]
-        for retry, reading in zip(retries, self._read(images, retries), strict=True):
-            if _merit(retry, reading) > _merit(attempts[retry.word], readings[retry.word]):
-                attempts[retry.word], readings[retry.word] = retry, reading
+        for retry, decoding in zip(retries, self._read(images, retries), strict=True):
+            if _merit(retry, decoding) > _merit(*best[retry.word]):
+                best[retry.word] = retry, decoding
         return [
-            (attempt.points, reading) for attempt, reading in zip(attempts, readings, strict=True)
+            ReadWord(attempt.points, decoding.reading, self._along_word(attempt, decoding.spaces))
+            for attempt, decoding in best
         ]
 
     def space_probs(self, images: Sequence[np.ndarray], points: Sequence[np.ndarray]) -> np.ndarray:
         """How likely each piece of text is to hold a space; 1 if the charset cannot say."""
         probs = np.ones(len(points))
-        if space := self._decoder.charset.encode(" "):
+        if space := self.decoder.charset.encode(" "):
             for batch, logits in self._run(images, [_Attempt(*pair) for pair in enumerate(points)]):
                 probs[batch] = softmax(logits)[..., space[0]].max(1)
         return probs
 
-    def _read(self, images: Sequence[np.ndarray], attempts: list[_Attempt]) -> list[Reading]:
-        readings: dict[int, Reading] = {}
+    def _along_word(self, attempt: _Attempt, places: list[float]) -> np.ndarray:
+        """Takes shares of a crop's width to shares of the word in it, which lacks the margins."""
+        if not places:
+            return np.zeros(0)
+        length, height = word_size(attempt.points)
+        margin = (attempt.margin + self.end_margin) * height / max(length, 1e-3)
+        return np.array(places) * (1 + 2 * margin) - margin
+
+    def _read(self, images: Sequence[np.ndarray], attempts: list[_Attempt]) -> list[Decoding]:
+        decodings: dict[int, Decoding] = {}
         for batch, logits in self._run(images, attempts):
-            readings.update(zip(batch, self._decoder(logits), strict=True))
-        return [readings[i] for i in range(len(attempts))]
+            decodings.update(zip(batch, self.decoder(logits), strict=True))
+        return [decodings[i] for i in range(len(attempts))]
 
     def _run(
         self, images: Sequence[np.ndarray], attempts: list[_Attempt]
@@ -74,6 +95,7 @@ class CropReader:
         if not attempts:
             return
         _, shapes, _, stretches, margins = map(np.array, zip(*attempts, strict=True))
+        shapes = extend_word(shapes, self.end_margin, self.end_margin)
         points = pad_points(shapes, margins[:, None, None])
         widths = crop_width(points, stretches)
         for width in np.unique(widths).tolist():
@@ -84,7 +106,7 @@ class CropReader:
                     crop_word(images[attempts[i].word], points[i], CROP_HEIGHT, width)
                     for i in batch
                 ]
-                yield batch, self._networks.run("reader", np.stack(crops))[0]
+                yield batch, self.networks.run("reader", np.stack(crops))[0]
 
 
 def crop_width(points: np.ndarray, stretch: float | np.ndarray = 1.0) -> np.ndarray:
@@ -101,5 +123,5 @@ def _retries(word: int, shapes: Shapes) -> Iterator[_Attempt]:
         yield _Attempt(word, points[1], logits[1])
 
 
-def _merit(attempt: _Attempt, reading: Reading) -> float:
-    return reading.score + _TURN_WEIGHT * attempt.turn_logit
+def _merit(attempt: _Attempt, decoding: Decoding) -> float:
+    return decoding.merit + _SCORE_WEIGHT * decoding.reading.score + attempt.turn_logit

@@ -7,8 +7,8 @@ import numpy as np
 
 from textdet2.geometry.crops import crop_box
 from textdet2.geometry.points import NUM_TURNS, decode_points, unit
+from textdet2.pipeline.ctc import softmax
 from textdet2.pipeline.networks import Networks
-from textdet2.text.ctc import softmax
 
 _BATCH = 16
 _PRIOR = 2.0  # the logit that a word gains by reading along the page, and loses against it

@@ -42,10 +42,15 @@ class Settings:
     # The least `score` and `text_score` of a word that is read too.
     spot_threshold: float = 0.72
     text_threshold: float = 0.7
-    # How much likely spelling, mostly English, counts where the CTC reader is in doubt.
-    spelling_weight: float = 0.6
+    # How far past each end of a word the reader is shown, in word heights, lest the outline have
+    # cut a letter. It must have been trained so, to pass over the neighbours that then show.
+    end_margin: float = 0.0
+    # How much a word's frequency, mostly in English, counts where the CTC reader is in doubt.
+    spelling_weight: float = 0.5
     # Join neighbours between which the reader sees no space. It must have been trained on spaces.
     join_words: bool = True
+    # Cut an outline in which the reader sees spaces. Not for a detector of whole lines.
+    split_words: bool = False
 
     def __post_init__(self) -> None:
         checks = {
@@ -55,6 +60,7 @@ class Settings:
             "reach": 0 <= self.reach <= 1000,
             "cone": 0 <= self.cone <= 90,
             "min_cells": self.min_cells >= 1,
+            "end_margin": 0 <= self.end_margin <= 1,
             "expression": self.expression in get_args(Expression),
             "outline": self.outline in get_args(Outline),
         }

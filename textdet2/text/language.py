@@ -1,80 +1,59 @@
-"""A prior on spelling: how likely each letter is after the four before it.
+"""A prior on spelling: a common word is a likelier reading than a string that is no word.
 
-It knows no words, so a name that it never saw is still likely if it is spelt like one. It scores
-only the letters a to z, whatever their case and accents, and is neutral on all else.
+It only tips doubts, and only among words in the Latin alphabet.
 """
 
+import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
-import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-
-ORDER = 5
-_EDGE = "`"  # stands before and after each run of letters; it precedes "a" in ASCII
-_SYMBOLS = 27
-_BASE = _SYMBOLS + 1  # an n-gram's key has a digit for each symbol, never zero
-_NOVELTY = 3.0  # the count held back for unseen letters, for each letter seen in a context
-_TYPICAL_COST = 2.3  # in nats a letter; it is refunded, so that length is not punished
-_RUNS = re.compile("[a-z]+")
+_MAX_ZIPF = 6.0  # or "a" and "of" would win over any short string
+_UNLISTED_ZIPF = 4.0  # of numbers and other scripts, lest they lose to words that look like them
+_RUNS = re.compile(r"[^\W_]+")
+_LISTABLE = re.compile("[a-z]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
+def bare(text: str) -> str:
+    """The text in lower case, and without accents."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text.lower()))
+
+
 @dataclass(frozen=True)
-class LetterModel:
-    """An interpolated n-gram model, with Witten-Bell smoothing.
+class WordPrior:
+    """The Zipf frequency of `bare` words: the log10 of their uses in a billion."""
 
-    Attributes:
-        keys: (N,) sorted n-grams of every order.
-        own: (N,) the probability that each keeps for its last letter.
-        passed: (N,) the share that each, as a context, leaves to the next shorter context.
-    """
-
-    keys: np.ndarray
-    own: np.ndarray
-    passed: np.ndarray
+    zipf: dict[str, float]
 
     @classmethod
-    def fit(cls, weights: Mapping[str, float]) -> "LetterModel":
-        """Counts the n-grams of some texts, each as often as its weight."""
-        ngrams, owners = _ngrams(list(weights))
-        seen, index = np.unique(ngrams, return_inverse=True)
-        counts = np.bincount(index.ravel(), np.array(list(weights.values()))[owners].repeat(ORDER))
-        keys = np.union1d(seen, seen // _BASE)
-        contexts = np.searchsorted(keys, seen // _BASE)
-        held = _NOVELTY * np.bincount(contexts, minlength=len(keys))
-        totals = np.bincount(contexts, counts, len(keys)) + held
-        own = np.zeros(len(keys))
-        own[np.searchsorted(keys, seen)] = counts / totals[contexts]
-        passed = np.divide(held, totals, out=np.ones(len(keys)), where=totals > 0)
-        return cls(keys.astype(np.int32), own.astype(np.float16), passed.astype(np.float16))
+    def from_shares(cls, shares: Mapping[str, float]) -> "WordPrior":
+        """From each word's share of running text."""
+        return cls({word: round(math.log10(share) + 9, 1) for word, share in shares.items()})
 
-    def score(self, texts: Sequence[str]) -> np.ndarray:
-        """The log-probability of each text, against that of typical spelling of its length."""
-        ngrams, owners = _ngrams(texts)
-        own, passed = (
-            self._look_up(self.own, ngrams, 0),
-            self._look_up(self.passed, ngrams // _BASE, 1),
-        )
-        probs = np.full(len(ngrams), 1 / _SYMBOLS)
-        for order in range(ORDER):
-            probs = own[:, order] + passed[:, order] * probs
-        return np.bincount(owners, np.log(probs + 1e-9) + _TYPICAL_COST, len(texts))
+    @classmethod
+    def from_text(cls, text: str) -> "WordPrior":
+        """From what `to_text` wrote, and comment lines."""
+        zipf: dict[str, float] = {}
+        for value, *words in (line.split() for line in text.splitlines() if line[0] != "#"):
+            zipf |= dict.fromkeys(words, float(value))
+        return cls(zipf)
 
-    def _look_up(self, values: np.ndarray, keys: np.ndarray, default: float) -> np.ndarray:
-        index = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[index] == keys, values[index], default)
+    def to_text(self) -> str:
+        ranked = sorted(self.zipf, key=lambda word: (-self.zipf[word], word))
+        bands = groupby(ranked, self.zipf.__getitem__)
+        return "".join(f"{value} {' '.join(words)}\n" for value, words in bands)
 
+    def score(self, text: str) -> float:
+        """The log-odds, in nats, of a text against an unknown string.
 
-def _ngrams(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """For each letter and each run's end: the keys of its n-grams, shortest first, and its text."""
-    runs = [_RUNS.findall(_ACCENTS.sub("", unicodedata.normalize("NFD", t.lower()))) for t in texts]
-    gap = _EDGE * (ORDER - 1)
-    padded = gap + "".join(run + gap for text in runs for run in text) + _EDGE
-    digits = np.frombuffer(padded.encode(), np.uint8).astype(np.int32) - (ord(_EDGE) - 1)
-    windows = sliding_window_view(digits, ORDER)[:, ::-1]
-    windows = windows[(windows[:, :2] > 1).any(1)]
-    owners = np.repeat(np.arange(len(texts)), [sum(len(run) + 1 for run in text) for text in runs])
-    return (windows * _BASE ** np.arange(ORDER, dtype=np.int32)).cumsum(1, dtype=np.int32), owners
+        It is a mean over the text's words, so that cutting a string into short words gains little.
+        """
+        runs = _RUNS.findall(bare(text))
+        total = sum(len(run) * self._zipf(run) for run in runs)
+        return math.log(10) * total / max(sum(map(len, runs)), 1)
+
+    def _zipf(self, run: str) -> float:
+        return min(self.zipf.get(run, 0.0), _MAX_ZIPF) if _LISTABLE.search(run) else _UNLISTED_ZIPF

@@ -16,8 +16,8 @@ from textdet2.modeling.boundary.decoder import AttentionDecoder
 from textdet2.modeling.boundary.pooler import CHUNK, PointPooler
 from textdet2.modeling.layers import ConvUnit, ResidualBlock
 from textdet2.modeling.weights import SymbolHead
+from textdet2.pipeline.ctc import Reading
 from textdet2.text.charset import CharProbs, Charset
-from textdet2.text.ctc import Reading
 
 _GUIDE_SLACK = 0.15  # how far from its even share, in word lengths, attention goes unpunished
 

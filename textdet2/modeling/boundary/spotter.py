@@ -27,10 +27,10 @@ from textdet2.modeling.boundary.roi_heads import BoundaryROIHeads
 from textdet2.modeling.boundary.rpn import BoundaryRPN
 from textdet2.modeling.boundary.targets import Targets
 from textdet2.modeling.boundary.word_sampler import WordSampler
+from textdet2.pipeline.ctc import Reading
 from textdet2.pipeline.scan import Window
 from textdet2.pipeline.search import search
 from textdet2.pipeline.settings import Options, Settings
-from textdet2.text.ctc import Reading
 
 MAX_PIXELS = 9_000_000  # of one pass; it bounds the memory of the features
 

@@ -1,22 +1,26 @@
 import numpy as np
 import pytest
 
-from textdet2.model_zoo.language import load_letter_model
+from textdet2.model_zoo.language import load_word_prior
+from textdet2.pipeline.ctc import CTCDecoder
 from textdet2.text.allow import Restriction
 from textdet2.text.charset import Charset
-from textdet2.text.ctc import CTCDecoder
 
 CHARSET = Charset.load("ascii")
 
 
-def decode(*columns, allow=None, letters=None):
+def decode(*columns, **options):
+    return decoding(*columns, **options).reading
+
+
+def decoding(*columns, allow=None, prior=None):
     """Each column is one sure character, "-" for a blank, or two that are nearly tied."""
     probs = np.full((1, len(columns), CHARSET.size), 1e-9)
     for row, column in zip(probs[0], columns, strict=True):
         row[[0 if c == "-" else CHARSET.encode(c)[0] for c in column]] = (
             [0.6, 0.4] if len(column) == 2 else 1
         )
-    return CTCDecoder(CHARSET, Restriction(CHARSET, allow), letters, 0.5)(np.log(probs))[0]
+    return CTCDecoder(CHARSET, Restriction(CHARSET, allow), prior, 0.5)(np.log(probs))[0]
 
 
 def test_merges_repeats_and_drops_blanks_and_outer_spaces():
@@ -46,7 +50,9 @@ def test_allow_folds_case():
 
 def test_one_word_keeps_to_one_script():
     charset = Charset("AДМА")  # the first is Latin
-    (reading,) = CTCDecoder(charset, Restriction(charset, None))(20 * np.eye(5)[None, [2, 1, 3]])
+    ((reading, *_),) = CTCDecoder(charset, Restriction(charset, None))(
+        20 * np.eye(5)[None, [2, 1, 3]]
+    )
     assert reading.text == "ДАМ"
 
 
@@ -72,8 +78,20 @@ def test_look_alikes_follow_their_neighbours(columns, text):
         ([*"ho", "u", "-s", "e"], "house"),
         ([*"XQZJ"], "XQZJ"),
         ([*"40", "83"], "408"),
+        (["0O", "1l"], "01"),
     ],
 )
 def test_spelling_settles_only_doubts(columns, text):
-    reading = decode(*columns, letters=load_letter_model())
+    reading = decode(*columns, prior=load_word_prior())
     assert (reading.text, len(reading.char_probs.probs)) == (text, len(text))
+
+
+def test_a_text_counts_all_its_alignments():
+    probs = np.zeros((1, 2, CHARSET.size))
+    probs[0, :, 0], probs[0, :, CHARSET.encode("x")[0]] = 0.6, 0.4
+    (found,) = CTCDecoder(CHARSET, Restriction(CHARSET, None))(np.log(probs + 1e-12))
+    assert (found.reading.text, found.merit) == ("x", pytest.approx(np.log(0.64)))
+
+
+def test_only_inner_spaces_are_placed():
+    assert decoding(*" ab -c  ").spaces == [3.5 / 8]
