@@ -81,6 +81,12 @@ def word_size(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return length, _lengths(points[..., k:, :] - points[..., :k, :]).sum(-1) / k
 
 
+def height_share(points: np.ndarray) -> np.ndarray:
+    """Each word's height as a share of its length."""
+    length, height = word_size(points)
+    return height / np.maximum(length, 1e-3)
+
+
 def pad_points(points: np.ndarray, margin: float | np.ndarray = 0.05) -> np.ndarray:
     """Moves all four sides of each word outwards by `margin` times its height."""
     k = points.shape[-2] // 2

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textdet2.geometry.points import word_size
+from textdet2.geometry.points import height_share
 
 # Width over height of the rectangle that holds the control points. The spline is not invariant
 # to uneven scaling, so this stays the same whatever the size of the crop.
@@ -56,10 +56,9 @@ def extend_word(points: np.ndarray, before: ArrayLike, after: ArrayLike) -> np.n
 
     A negative amount shortens a word, by a third of its length at most.
     """
-    length, height = word_size(points)
-    share = height / np.maximum(length, 1e-3)
-    before, after = (np.clip(share * amount, -1 / 3, 1) for amount in (before, after))
-    return slice_word(points, -before, 1 + after)
+    share = height_share(points)
+    first, last = (np.clip(share * np.asarray(amount), -1 / 3, 1) for amount in (before, after))
+    return slice_word(points, -first, 1 + last)
 
 
 def _weights(places: np.ndarray, k: int) -> np.ndarray:

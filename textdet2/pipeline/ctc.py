@@ -73,7 +73,7 @@ class CTCDecoder:
 
     def _read(self, probs: np.ndarray, symbols: list[int], peaks: list[int]) -> Reading:
         # A blank that won only because its rivals were forbidden hides a character.
-        hidden = np.count_nonzero(probs[probs.sum(1) < 0.5].argmax(1) == 0)
+        hidden = int((probs[probs.sum(1) < 0.5].argmax(1) == 0).sum())
         score = float(probs[peaks, symbols].sum()) / max(len(peaks) + hidden, 1)
         char_probs = CharProbs(self.charset.characters, probs[peaks, 1:])
         text = settle_case(self.charset.decode(symbols), char_probs)

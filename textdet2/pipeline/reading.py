@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textdet2.geometry.crops import crop_word
-from textdet2.geometry.points import pad_points, word_size
+from textdet2.geometry.points import height_share, pad_points, word_size
 from textdet2.geometry.tps import extend_word
 from textdet2.pipeline.ctc import CTCDecoder, Decoding, Reading, softmax
 from textdet2.pipeline.networks import Networks
@@ -78,8 +78,7 @@ class CropReader:
         """Takes shares of a crop's width to shares of the word in it, which lacks the margins."""
         if not places:
             return np.zeros(0)
-        length, height = word_size(attempt.points)
-        margin = (attempt.margin + self.end_margin) * height / max(length, 1e-3)
+        margin = (attempt.margin + self.end_margin) * height_share(attempt.points)
         return np.array(places) * (1 + 2 * margin) - margin
 
     def _read(self, images: Sequence[np.ndarray], attempts: list[_Attempt]) -> list[Decoding]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textdet2.geometry.points import word_size
+from textdet2.geometry.points import height_share
 from textdet2.geometry.tps import slice_word
 from textdet2.pipeline.reading import ReadWord
 
@@ -15,7 +15,6 @@ def cut_at_spaces(word: ReadWord) -> list[np.ndarray]:
     count = len(word.spaces) + 1
     if count == 1 or len(word.reading.text) - len(word.spaces) < _MIN_LETTERS * count:
         return []
-    length, height = word_size(word.points)
-    gap = _GAP * height / max(length, 1e-3)
+    gap = _GAP * height_share(word.points)
     starts, ends = np.append(0, word.spaces + gap), np.append(word.spaces - gap, 1)
     return list(slice_word(word.points, starts, ends)) if (starts < ends).all() else []
