@@ -39,15 +39,17 @@ PYBIND11_MODULE(_native, module) {
         group_cpu(make_grid(at, shape), make_rule(rule));
       },
       py::call_guard<py::gil_scoped_release>());
-  module.def("search_ctc", [](std::uintptr_t at, const std::array<int32_t, 2>& shape, int32_t beam,
-                              double floor) {
-    std::vector<std::tuple<std::vector<int32_t>, std::vector<int32_t>, double>> fields;
-    const auto* probs = reinterpret_cast<const float*>(at);
-    for (Hypothesis& found : search_ctc(probs, shape[0], shape[1], beam, floor)) {
-      fields.emplace_back(std::move(found.symbols), std::move(found.peaks), found.log_prob);
-    }
-    return fields;
-  });
+  module.def(
+      "search_ctc",
+      [](std::uintptr_t at, const std::array<int32_t, 2>& shape, int32_t beam, double floor) {
+        const auto* probs = reinterpret_cast<const float*>(at);
+        std::vector<std::tuple<std::vector<int32_t>, std::vector<int32_t>, double>> fields;
+        for (Hypothesis& found : search_ctc(probs, shape[0], shape[1], beam, floor)) {
+          fields.emplace_back(std::move(found.symbols), std::move(found.peaks), found.log_prob);
+        }
+        return fields;
+      },
+      py::call_guard<py::gil_scoped_release>());
 #ifdef WITH_CUDA
   module.def(
       "group_cuda",

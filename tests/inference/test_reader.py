@@ -90,3 +90,9 @@ def test_bad_options_are_named(options):
 def test_bad_polygons_are_refused(reader, demo_photo, polygon):
     with pytest.raises(InputError, match="polygon"):
         reader.read(demo_photo, [polygon])
+
+
+@pytest.mark.parametrize("degrees", [-35, 25])
+def test_recognize_a_slanted_word_in_an_upright_crop(reader, print_text, degrees):
+    crop = print_text("Lighthouse", margin=0.2).rotate(degrees, expand=True, fillcolor="white")
+    assert reader.recognize(crop).text == "Lighthouse"

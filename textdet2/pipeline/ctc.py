@@ -14,8 +14,8 @@ from textdet2.text.charset import CharProbs, Charset
 from textdet2.text.language import WordPrior
 from textdet2.text.script import settle_script
 
-_BEAM = 32
-_FLOOR = 3e-4  # a text is in the running from this share of the best one's probability
+_BEAM = 16
+_FLOOR = 5e-4  # a text is in the running from this share of the best one's probability
 
 
 class Reading(NamedTuple):

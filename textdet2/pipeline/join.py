@@ -1,18 +1,22 @@
 """Rejoins words that the detector split, as at a decimal point or between widely set letters.
 
-The reader decides: two neighbours are one word if it sees no space between them.
+Two neighbours are one word if the reader sees no space between them, or if they spell a word far
+commoner than one of its pieces.
 """
 
 import numpy as np
 
 from textdet2.geometry.points import centre_line, word_size
 from textdet2.pipeline.reading import CropReader
+from textdet2.text.language import WordPrior
 from textdet2.text.links import chain, find_links
 
 _MAX_GAP = 0.6  # in word heights
 _REACH = 2.0  # how many heights of each neighbour the reader is shown
 _MAX_SPACE_PROB = 0.003
 _MANY_LINKS = 20
+_MAX_SPELT_GAP = 1.2
+_SPELT_GAIN = 2.3  # in nats: ten times as common
 
 
 def find_split_words(
@@ -22,11 +26,18 @@ def find_split_words(
     pairs = _suspects(points, texts)
     seams = [join_points(points[pair], _REACH) for pair in pairs]
     spaces = reader.space_probs([image] * len(seams), seams)
-    return [
-        pieces
-        for pieces in chain(len(points), pairs[spaces < _MAX_SPACE_PROB].tolist())
-        if len(pieces) > 1
-    ]
+    links = pairs[spaces < _MAX_SPACE_PROB].tolist()
+    if prior := reader.decoder.prior:
+        near = find_links(points, _MAX_SPELT_GAP).pairs.tolist()
+        links += [(a, b) for a, b in near if _spell_one_word(prior, texts[a], texts[b])]
+    return [pieces for pieces in chain(len(points), links) if len(pieces) > 1]
+
+
+def _spell_one_word(prior: WordPrior, first: str, second: str) -> bool:
+    if not (first.isalpha() and second.isalpha()):
+        return False
+    whole = prior.score(first + second)
+    return whole > _SPELT_GAIN and whole > _SPELT_GAIN + min(map(prior.score, (first, second)))
 
 
 def _suspects(points: np.ndarray, texts: list[str]) -> np.ndarray:

@@ -15,7 +15,7 @@ from textdet2.pipeline.ctc import CTCDecoder
 from textdet2.pipeline.join import find_split_words, join_points
 from textdet2.pipeline.networks import Networks
 from textdet2.pipeline.reading import CropReader, ReadWord
-from textdet2.pipeline.rectify import Shapes, rectify
+from textdet2.pipeline.rectify import Shapes, rectify, rectify_crops
 from textdet2.pipeline.scan import scan
 from textdet2.pipeline.search import search
 from textdet2.pipeline.settings import Options, Settings
@@ -60,13 +60,11 @@ class Pipeline:
 
     def recognize(self, crops: Sequence[np.ndarray], options: Options) -> list[Word]:
         """Reads images that are each one word or line."""
-        reader = self._reader(options)
-        corners = [box_corners(image_frame(*crop.shape[:2])) for crop in crops]
-        frames = np.stack([min_area_box(polygon) for polygon in corners])
-        shapes = rectify(self.networks, crops, frames, same_page=False)
-        words = [*map(_word, reader.read(crops, shapes))]
-        for word, polygon in zip(words, corners, strict=True):
-            word.polygon = polygon
+        words = [
+            *map(_word, self._reader(options).read(crops, rectify_crops(self.networks, crops)))
+        ]
+        for word, crop in zip(words, crops, strict=True):
+            word.polygon = box_corners(image_frame(*crop.shape[:2]))
         return words
 
     def _search(self, image: np.ndarray, options: Options, min_score: float) -> list[Word]:

@@ -1,4 +1,4 @@
-"""Reads words from their boundary points, and again in other ways where it is unsure."""
+"""Reads words from their boundary points, and turned another way where it is unsure."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ CROP_HEIGHT = 32
 _WIDTHS = np.array([64, 96, 128, 160, 192, 256, 320, 384, 512, 640, 768, 1024, 1536, 2048])
 _WIDTH_PER_ASPECT = 22
 _BATCH_COLUMNS = 2048  # the summed width of a batch
+_MARGIN = 0.05  # around a word, in its heights
 _SURE = 0.9  # a reading with this score is not tried again
 _PLAUSIBLE_TURN = -6.0  # the logit, against the best turn's, of a turn that is worth reading
 _SCORE_WEIGHT = 10.0  # in nats. By merit alone, a crop would win by showing nothing.
@@ -29,8 +30,6 @@ class _Attempt(NamedTuple):
     word: int
     points: np.ndarray
     turn_logit: float = 0.0
-    stretch: float = 1.0
-    margin: float = 0.05
 
 
 class ReadWord(NamedTuple):
@@ -56,8 +55,11 @@ class CropReader:
     def read(self, images: Sequence[np.ndarray], shapes: Shapes) -> list[ReadWord]:
         firsts = [_Attempt(word, points[0]) for word, points in enumerate(shapes.points)]
         best = list(zip(firsts, self._read(images, firsts), strict=True))
-        unsure = (attempt.word for attempt, decoding in best if decoding.reading.score < _SURE)
-        retries = [retry for word in unsure for retry in _retries(word, shapes)]
+        retries = [
+            _Attempt(word, shapes.points[word, 1], shapes.logits[word, 1])
+            for word, (_, decoding) in enumerate(best)
+            if decoding.reading.score < _SURE and (shapes.logits[word, 1:2] > _PLAUSIBLE_TURN).any()
+        ]
         for retry, decoding in zip(retries, self._read(images, retries), strict=True):
             if _merit(retry, decoding) > _merit(*best[retry.word]):
                 best[retry.word] = retry, decoding
@@ -78,7 +80,7 @@ class CropReader:
         """Takes shares of a crop's width to shares of the word in it, which lacks the margins."""
         if not places:
             return np.zeros(0)
-        margin = (attempt.margin + self.end_margin) * height_share(attempt.points)
+        margin = (_MARGIN + self.end_margin) * height_share(attempt.points)
         return np.array(places) * (1 + 2 * margin) - margin
 
     def _read(self, images: Sequence[np.ndarray], attempts: list[_Attempt]) -> list[Decoding]:
@@ -93,10 +95,9 @@ class CropReader:
         """The indices of some attempts of one width, and their logits, batch by batch."""
         if not attempts:
             return
-        _, shapes, _, stretches, margins = map(np.array, zip(*attempts, strict=True))
-        shapes = extend_word(shapes, self.end_margin, self.end_margin)
-        points = pad_points(shapes, margins[:, None, None])
-        widths = crop_width(points, stretches)
+        points = np.stack([attempt.points for attempt in attempts])
+        points = pad_points(extend_word(points, self.end_margin, self.end_margin), _MARGIN)
+        widths = crop_width(points)
         for width in np.unique(widths).tolist():
             members = np.flatnonzero(widths == width).tolist()
             size = _BATCH_COLUMNS // width
@@ -108,18 +109,11 @@ class CropReader:
                 yield batch, self.networks.run("reader", np.stack(crops))[0]
 
 
-def crop_width(points: np.ndarray, stretch: float | np.ndarray = 1.0) -> np.ndarray:
+def crop_width(points: np.ndarray, stretch: float = 1.0) -> np.ndarray:
     """The width at which to read each word: it follows the word's length, in a few steps."""
     length, height = word_size(points)
     wanted = np.maximum(_WIDTH_PER_ASPECT * length / np.maximum(height, 1e-3) + 16, _WIDTHS[0])
     return _WIDTHS.take(np.searchsorted(_WIDTHS, stretch * wanted), mode="clip")
-
-
-def _retries(word: int, shapes: Shapes) -> Iterator[_Attempt]:
-    points, logits = shapes.points[word], shapes.logits[word]
-    yield _Attempt(word, points[0], stretch=1.4, margin=0.1)
-    if len(logits) > 1 and logits[1] > _PLAUSIBLE_TURN:
-        yield _Attempt(word, points[1], logits[1])
 
 
 def _merit(attempt: _Attempt, decoding: Decoding) -> float:

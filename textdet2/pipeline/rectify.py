@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
 from textdet2.geometry.crops import crop_box
 from textdet2.geometry.points import NUM_TURNS, decode_points, unit
 from textdet2.pipeline.ctc import softmax
 from textdet2.pipeline.networks import Networks
 
 _BATCH = 16
+_REFITS = 2
+_REFIT_ASPECT = 3.0
 _PRIOR = 2.0  # the logit that a word gains by reading along the page, and loses against it
 _CLEAR_ASPECT = 8.0
 _UPRIGHT_VOTES = 1.5  # it takes two words to turn a page
@@ -43,6 +46,23 @@ def rectify(
     rows = np.arange(len(frames))[:, None]
     points = decode_points(offsets[rows, turns], frames[:, None], turns)
     return Shapes(points, logits[rows, turns] - logits.max(1, keepdims=True))
+
+
+def rectify_crops(networks: Networks, crops: Sequence[np.ndarray]) -> Shapes:
+    """Shapes the word that each image holds.
+
+    The rectifier is exact only in a box that fits, as an upright crop of a slanted word does not.
+    So it looks again in the box of what it found. A long line fits as it is, and could only lose
+    an end that way.
+    """
+    outlines = [box_corners(image_frame(*crop.shape[:2])) for crop in crops]
+    frames = np.stack([min_area_box(outline) for outline in outlines])
+    is_short = np.divide(*np.linalg.norm(frames[:, 1:], axis=2).T) < _REFIT_ASPECT
+    shapes = rectify(networks, crops, frames, same_page=False)
+    for _ in range(_REFITS if is_short.any() else 0):
+        frames[is_short] = [min_area_box(points) for points in shapes.points[is_short, 0]]
+        shapes = rectify(networks, crops, frames, same_page=False)
+    return shapes
 
 
 def _predict(
