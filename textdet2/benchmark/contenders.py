@@ -1,4 +1,7 @@
-"""The systems that are timed. Each opens to a function from images' paths to their words."""
+"""The systems that are timed. Each opens to a function from images' paths to their words.
+
+That function also takes whether the images are each one cropped word.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,7 +12,7 @@ import numpy as np
 
 from textdet2.io.records import Word
 
-Spot = Callable[[Sequence[str]], list[list[Word]]]
+Spot = Callable[[Sequence[str], bool], list[list[Word]]]
 
 _RAPIDOCR_TUNED = {"Global.max_side_len": 960, "Det.limit_side_len": 640, "Global.use_cls": False}
 
@@ -20,9 +23,13 @@ def _open_reader(model: str, singly: bool = False, **options: Any) -> Spot:
     if not singly:
         cv2.setNumThreads(1)  # as the command line does
     reader = Reader(model, **options)
-    return lambda paths: [
-        page.words for page in (map(reader, paths) if singly else reader.map(paths))
-    ]
+
+    def spot(paths: Sequence[str], crops: bool) -> list[list[Word]]:
+        if singly:
+            return [(reader.recognize if crops else reader)(path).words for path in paths]
+        return [page.words for page in reader.map(paths, "recognize" if crops else "spot")]
+
+    return spot
 
 
 def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
@@ -31,11 +38,15 @@ def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
     engine = RapidOCR(params={**params, "Global.log_level": "error"})
 
     def spot(path: str) -> list[Word]:
-        lines = getattr(engine(path, return_word_box=True), "word_results", ())
+        lines = getattr(engine(path, use_det=True, return_word_box=True), "word_results", ())
         found = (word for line in lines if line and line[0] for word in line)
         return [Word(np.array(box, np.float32), text, 1.0, score) for text, score, box in found]
 
-    return lambda paths: [spot(path) for path in paths]
+    def recognize(path: str) -> list[Word]:
+        result = engine(path, use_det=False, return_word_box=False)
+        return [Word(np.zeros((0, 2), np.float32), text) for text in result.txts or ()]
+
+    return lambda paths, crops: [*map(recognize if crops else spot, paths)]
 
 
 # Each takes the textdet2 model to run.

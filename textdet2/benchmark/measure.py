@@ -11,9 +11,17 @@ from statistics import median
 from typing import NamedTuple
 
 from textdet2.benchmark.contenders import CONTENDERS
+from textdet2.io.images import image_size
 from textdet2.io.records import Page
 
 _COLD_STARTS = 5
+
+
+class Images(NamedTuple):
+    """Files, and whether each is one cropped word."""
+
+    paths: Sequence[str]
+    crops: bool
 
 
 class Timing(NamedTuple):
@@ -23,22 +31,24 @@ class Timing(NamedTuple):
     pages: list[Page]
 
 
-def time_images(contender: str, model: str, sets: Sequence[Sequence[str]]) -> list[Timing]:
+def time_images(contender: str, model: str, sets: Sequence[Images]) -> list[Timing]:
     """Reads each set of images once, after one warm-up image."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(_time_images, contender, model, sets).result()
 
 
-def _time_images(contender: str, model: str, sets: Sequence[Sequence[str]]) -> list[Timing]:
+def _time_images(contender: str, model: str, sets: Sequence[Images]) -> list[Timing]:
     spot = CONTENDERS[contender](model)
-    spot(sets[0][:1])
+    spot(sets[0].paths[:1], sets[0].crops)
     timings = []
-    for images in sets:
+    for paths, crops in sets:
         start = time.perf_counter()
+        found = spot(paths, crops)
+        milliseconds = 1000 * (time.perf_counter() - start) / len(paths)
         pages = [
-            Page(image, words=words) for image, words in zip(images, spot(images), strict=True)
+            Page(path, *image_size(path), words) for path, words in zip(paths, found, strict=True)
         ]
-        timings.append(Timing(1000 * (time.perf_counter() - start) / len(images), pages))
+        timings.append(Timing(milliseconds, pages))
     return timings
 
 

@@ -7,12 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from textdet2.benchmark.contenders import CONTENDERS, cold_start_arguments
-from textdet2.benchmark.measure import Timing, time_cold_start, time_images
+from textdet2.benchmark.measure import Images, Timing, time_cold_start, time_images
 from textdet2.benchmark.pages import draw_dense_page
+from textdet2.benchmark.scores import score_pages
 from textdet2.errors import InputError
-from textdet2.io.formats import read_labels
-from textdet2.io.records import Page
-from textdet2.metrics import evaluate
+from textdet2.io.formats import Labels, parse_labels, write_pages
 from textdet2.model_zoo import DEFAULT_MODEL
 
 
@@ -33,37 +32,38 @@ def main(argv: Sequence[str] | None = None) -> None:
         help="dense pages to draw (default: %(default)s)",
     )
     add("--model", default=DEFAULT_MODEL, metavar="NAME|FILE")
+    add("--output", type=Path, metavar="DIR", help="keep the results, for `textdet2 evaluate`")
     add("--contenders", nargs="+", choices=list(CONTENDERS), default=list(CONTENDERS))
     args = parser.parse_args(argv)
     if any("rapidocr" in name for name in args.contenders) and find_spec("rapidocr") is None:
         parser.error("the comparison needs `pip install rapidocr onnxruntime`")
     try:
-        sets = {args.labels: read_labels(args.labels)[: args.limit]}
+        labels = parse_labels(args.labels)
+        labels.pages = labels.attach_images()[: args.limit]
     except InputError as error:
         parser.error(str(error))
+    sets = {args.labels: labels}
     with tempfile.TemporaryDirectory() as folder:
         if pages := [draw_dense_page(Path(folder, f"{i}.png"), i) for i in range(args.pages)]:
-            sets["dense pages"] = pages
-        _report_images(args.contenders, args.model, sets)
-    _report_cold_starts(args.contenders, args.model, sets[args.labels][0].image)
+            sets["dense pages"] = Labels(pages, Path(folder), "jsonl")
+        images = [Images([page.image for page in s.pages], s.crops) for s in sets.values()]
+        timings = {name: time_images(name, args.model, images) for name in args.contenders}
+        for i, (title, truth) in enumerate(sets.items()):
+            _report_images(title, truth, {name: timings[name][i] for name in timings})
+    for name in timings if args.output else ():
+        write_pages(timings[name][0].pages, "jsonl", args.output / f"{name}.jsonl")
+    _report_cold_starts(args.contenders, args.model, labels.pages[0].image)
 
 
-def _report_images(contenders: list[str], model: str, sets: dict[str, list[Page]]) -> None:
-    images = [[page.image for page in pages] for pages in sets.values()]
-    timings = {name: time_images(name, model, images) for name in contenders}
-    for i, (title, truths) in enumerate(sets.items()):
-        print(f"\n{title}, {len(truths)} images; F at IoU 0.5, case and punctuation ignored\n")
-        _print_header("ms an image", f"over {contenders[0]}", "detection F", "end-to-end F")
-        for name in contenders:
-            timing = timings[name][i]
-            ratio = timing.milliseconds / timings[contenders[0]][i].milliseconds
-            _print_row(name, f"{timing.milliseconds:.1f}", f"{ratio:.2f}", *_scores(truths, timing))
-
-
-def _scores(truths: list[Page], timing: Timing) -> list[str]:
-    detection = evaluate(truths, timing.pages, "iou")
-    reading = evaluate(truths, timing.pages, "end-to-end", ignore_punctuation=True)
-    return [f"{100 * tally.hmean:.1f}" for tally in (detection, reading)]
+def _report_images(title: str, truth: Labels, timings: dict[str, Timing]) -> None:
+    scores = {name: score_pages(truth, timing.pages) for name, timing in timings.items()}
+    first = next(iter(timings))
+    print(f"\n{title}, {len(truth.pages)} images; case and punctuation ignored\n")
+    _print_header("ms an image", f"over {first}", *scores[first])
+    for name, timing in timings.items():
+        ratio = timing.milliseconds / timings[first].milliseconds
+        percents = (f"{100 * score:.1f}" for score in scores[name].values())
+        _print_row(name, f"{timing.milliseconds:.1f}", f"{ratio:.2f}", *percents)
 
 
 def _report_cold_starts(contenders: list[str], model: str, image: str) -> None:
