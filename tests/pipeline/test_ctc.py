@@ -79,6 +79,8 @@ def test_look_alikes_follow_their_neighbours(columns, text):
         ([*"XQZJ"], "XQZJ"),
         ([*"40", "83"], "408"),
         (["0O", "1l"], "01"),
+        ([*"12", "B-"], "12B"),
+        ([*"q", "vu", *"ick A4"], "quick A4"),
     ],
 )
 def test_spelling_settles_only_doubts(columns, text):

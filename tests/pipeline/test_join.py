@@ -10,7 +10,7 @@ from textdet2.pipeline.join import find_split_words
 
 def joins(texts, gap, space_prob, prior):
     reader = SimpleNamespace(
-        decoder=SimpleNamespace(prior=prior),
+        decoder=SimpleNamespace(prior=prior, restriction=SimpleNamespace(characters=" ")),
         space_probs=lambda images, seams: np.full(len(seams), space_prob),
     )
     frames = np.array([[[x, 10], [60, 0], [0, 20]] for x in (30, 90 + gap)], np.float32)

@@ -22,9 +22,14 @@ def test_more_words_do_not_score_more():
     assert 0 < PRIOR.score("the xqz") < PRIOR.score("the")
 
 
-def test_numbers_and_other_scripts_are_as_likely_as_words():
-    assert PRIOR.score("stadium") < PRIOR.score("4711") < PRIOR.score("station")
-    assert PRIOR.score("Привет") == pytest.approx(PRIOR.score("4711"))
+@pytest.mark.parametrize("seen", ["", "$", "4711", "the7", "нация"])
+def test_spelling_never_overrules_digits_marks_other_scripts_or_blanks(seen):
+    assert PRIOR.rescore([seen, "the", "nation"]) == [0, -math.inf, -math.inf]
+
+
+def test_spelling_chooses_among_rivals_with_the_same_digits():
+    seen, spelt, renumbered = PRIOR.rescore(["statlon 5", "station 5", "station 6"])
+    assert spelt > seen > renumbered
 
 
 def test_text_round_trip():

@@ -122,7 +122,7 @@ class FineTuning:
             self._add_synthetic_words(cfg, charset, texts)
             # Joining words relies on reading spaces, which a reader that meets none forgets.
             cfg.INFERENCE.JOIN_WORDS &= bool(cfg.DATASETS.WORDS) or any(" " in t for t in texts)
-        if "detector" in parts:  # Labels of lines or phrases ask for outlines that stay whole.
+        if "detector" in parts:  # Unless the labels show that they are words, they may be lines.
             cfg.INFERENCE.SPLIT_WORDS &= sum(" " in t for t in texts) < _FEW_PHRASES * len(texts)
         if crops and not cfg.DATASETS.WORDS:
             cfg.SOLVER.BOXES_PER_BATCH = 0

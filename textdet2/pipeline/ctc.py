@@ -56,7 +56,11 @@ class CTCDecoder:
         rivals = defaultdict(list)
         for found in search_ctc(probs, _BEAM, _FLOOR):
             rivals[self.charset.decode(found.symbols).lower().strip()].append(found)
-        merits = {text: self._merit(text, forms) for text, forms in rivals.items()}
+        merits = {text: _log_sum(forms) for text, forms in rivals.items()}
+        if self.prior and self.weight:
+            texts = sorted(merits, key=merits.__getitem__, reverse=True)
+            for text, score in zip(texts, self.prior.rescore(texts), strict=True):
+                merits[text] += self.weight * score
         winner = max(merits, key=merits.__getitem__)
         symbols, peaks, _ = rivals[winner][0]
         text = self.charset.decode(symbols)
@@ -66,11 +70,6 @@ class CTCDecoder:
         spaces = [(peak + 0.5) / len(probs) for character, peak in places if character == " "]
         return Decoding(reading, merits[winner], spaces)
 
-    def _merit(self, text: str, forms: list[Hypothesis]) -> float:
-        best = forms[0].log_prob
-        seen = best + math.log(sum(math.exp(form.log_prob - best) for form in forms))
-        return seen + self.weight * self.prior.score(text) if self.prior else seen
-
     def _read(self, probs: np.ndarray, symbols: list[int], peaks: list[int]) -> Reading:
         # A blank that won only because its rivals were forbidden hides a character.
         hidden = int((probs[probs.sum(1) < 0.5].argmax(1) == 0).sum())
@@ -78,6 +77,11 @@ class CTCDecoder:
         char_probs = CharProbs(self.charset.characters, probs[peaks, 1:])
         text = settle_case(self.charset.decode(symbols), char_probs)
         return Reading(settle_script(text, self.restriction.characters), score, char_probs)
+
+
+def _log_sum(forms: list[Hypothesis]) -> float:
+    best = forms[0].log_prob
+    return best + math.log(sum(math.exp(form.log_prob - best) for form in forms))
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

@@ -27,7 +27,8 @@ def find_split_words(
     seams = [join_points(points[pair], _REACH) for pair in pairs]
     spaces = reader.space_probs([image] * len(seams), seams)
     links = pairs[spaces < _MAX_SPACE_PROB].tolist()
-    if prior := reader.decoder.prior:
+    # A join by spelling is only safe if a space that the reader then sees can undo it.
+    if (prior := reader.decoder.prior) and " " in reader.decoder.restriction.characters:
         near = find_links(points, _MAX_SPELT_GAP).pairs.tolist()
         links += [(a, b) for a, b in near if _spell_one_word(prior, texts[a], texts[b])]
     return [pieces for pieces in chain(len(points), links) if len(pieces) > 1]

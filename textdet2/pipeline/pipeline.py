@@ -1,7 +1,7 @@
 """From an image to its words, through whichever networks a model has."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -39,11 +39,16 @@ class Pipeline:
         if "reader" not in self.networks:
             return self.detect(image, options)
         found = self._search(image, options, self.settings.spot_threshold)
+        splits = self.settings.split_words and " " in self.charset.characters
+        if splits and options.allow:  # the spaces are needed for that, and none is left by it
+            options = replace(options, allow=options.allow + " ")
         reader = self._reader(options)
         read = self._read(reader, image, [word.polygon for word in found])
-        words = [_word(text, word.score) for text, word in zip(read, found, strict=True)]
-        if self.settings.split_words:
-            words = self._split(reader, image, words, read)
+        words = [
+            _word(piece, outline.score)
+            for whole, outline in zip(read, found, strict=True)
+            for piece in (cut_at_spaces(whole) if splits else [whole])
+        ]
         if self.settings.join_words and len(words) > 1:
             words = self._join(reader, image, words)
         return [word for word in words if self._is_believable(word)]
@@ -89,19 +94,6 @@ class Pipeline:
             return []
         frames = np.stack([min_area_box(polygon) for polygon in polygons])
         return reader.read(images, rectify(self.networks, images, frames, same_page=True))
-
-    def _split(
-        self, reader: CropReader, image: np.ndarray, words: list[Word], read: list[ReadWord]
-    ) -> list[Word]:
-        """Replaces each outline that holds several words by those words, each read anew."""
-        cuts = [cut_at_spaces(text) for text in read]
-        pieces = [piece for cut in cuts for piece in cut]
-        again = iter(self._read(reader, image, [*map(points_to_polygon, pieces)]))
-        return [
-            part
-            for word, cut in zip(words, cuts, strict=True)
-            for part in [_word(next(again), word.score) for _ in cut] or [word]
-        ]
 
     def _join(self, reader: CropReader, image: np.ndarray, words: list[Word]) -> list[Word]:
         """Replaces the pieces of each split word by the whole, if that reads well."""

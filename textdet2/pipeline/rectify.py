@@ -7,13 +7,14 @@ import numpy as np
 
 from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
 from textdet2.geometry.crops import crop_box
-from textdet2.geometry.points import NUM_TURNS, decode_points, unit
+from textdet2.geometry.points import NUM_TURNS, decode_points, height_share, unit
 from textdet2.pipeline.ctc import softmax
 from textdet2.pipeline.networks import Networks
 
 _BATCH = 16
 _REFITS = 2
 _REFIT_ASPECT = 3.0
+_LETTER = 1.0  # a word higher than this share of its length may be one letter
 _PRIOR = 2.0  # the logit that a word gains by reading along the page, and loses against it
 _CLEAR_ASPECT = 8.0
 _UPRIGHT_VOTES = 1.5  # it takes two words to turn a page
@@ -53,14 +54,15 @@ def rectify_crops(networks: Networks, crops: Sequence[np.ndarray]) -> Shapes:
 
     The rectifier is exact only in a box that fits, as an upright crop of a slanted word does not.
     So it looks again in the box of what it found. A long line fits as it is, and could only lose
-    an end that way.
+    an end that way; a lone letter could be turned into another.
     """
     outlines = [box_corners(image_frame(*crop.shape[:2])) for crop in crops]
     frames = np.stack([min_area_box(outline) for outline in outlines])
     is_short = np.divide(*np.linalg.norm(frames[:, 1:], axis=2).T) < _REFIT_ASPECT
     shapes = rectify(networks, crops, frames, same_page=False)
-    for _ in range(_REFITS if is_short.any() else 0):
-        frames[is_short] = [min_area_box(points) for points in shapes.points[is_short, 0]]
+    refit = is_short & (height_share(shapes.points[:, 0]) < _LETTER)
+    for _ in range(_REFITS if refit.any() else 0):
+        frames[refit] = [min_area_box(points) for points in shapes.points[refit, 0]]
         shapes = rectify(networks, crops, frames, same_page=False)
     return shapes
 

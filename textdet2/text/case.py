@@ -24,8 +24,16 @@ _RUNS = re.compile(r"[^\W_]+")
 
 def settle_case(text: str, char_probs: CharProbs) -> str:
     """The likeliest text of the same length, given that words seldom mix cases or digits."""
-    if all(run.isdigit() or _is_plain_word(run) for run in _RUNS.findall(text)):
-        return text
+
+    def settle(run: re.Match[str]) -> str:
+        if run[0].isdigit() or _is_plain_word(run[0]):
+            return run[0]
+        return _likeliest(char_probs._replace(probs=char_probs.probs[run.start() : run.end()]))
+
+    return _RUNS.sub(settle, text)
+
+
+def _likeliest(char_probs: CharProbs) -> str:
     members = _kinds(char_probs.alphabet)
     probs = char_probs.probs[:, None, :] * members  # (characters, kinds, alphabet)
     costs = -np.log(np.maximum(probs.max(2), 1e-30))
@@ -38,7 +46,7 @@ def settle_case(text: str, char_probs: CharProbs) -> str:
     kinds = [int(total.argmin())]
     for step in steps[:0:-1]:
         kinds.append(int(step[kinds[-1]]))
-    chosen = probs[np.arange(len(text)), kinds[::-1]].argmax(1)
+    chosen = probs[np.arange(len(probs)), kinds[::-1]].argmax(1)
     return "".join(char_probs.alphabet[i] for i in chosen)
 
 

@@ -6,14 +6,14 @@ It only tips doubts, and only among words in the Latin alphabet.
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 _MAX_ZIPF = 6.0  # or "a" and "of" would win over any short string
-_UNLISTED_ZIPF = 4.0  # of numbers and other scripts, lest they lose to words that look like them
 _RUNS = re.compile(r"[^\W_]+")
-_LISTABLE = re.compile("[a-z]")
+_LATIN = re.compile("[a-z]")
+_DIGITS = re.compile(r"\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -52,8 +52,20 @@ class WordPrior:
         It is a mean over the text's words, so that cutting a string into short words gains little.
         """
         runs = _RUNS.findall(bare(text))
-        total = sum(len(run) * self._zipf(run) for run in runs)
+        total = sum(len(run) * min(self.zipf.get(run, 0), _MAX_ZIPF) for run in runs)
         return math.log(10) * total / max(sum(map(len, runs)), 1)
 
-    def _zipf(self, run: str) -> float:
-        return min(self.zipf.get(run, 0.0), _MAX_ZIPF) if _LISTABLE.search(run) else _UNLISTED_ZIPF
+    def rescore(self, rivals: Sequence[str]) -> list[float]:
+        """The `score` of rival readings, of which the first is the one that looks best.
+
+        Spelling has no say on digits, so a rival that changes them is ruled out. Nor has it any on
+        marks, other scripts or blank paper: where the first has no Latin letter, all are.
+        """
+        digits = _DIGITS.findall(rivals[0])
+        is_spelt = _LATIN.search(bare(rivals[0]))
+        return [
+            self.score(text)
+            if i == 0 or (is_spelt and _DIGITS.findall(text) == digits)
+            else -math.inf
+            for i, text in enumerate(rivals)
+        ]

@@ -16,6 +16,7 @@ from textdet2.data.synth.warp import Warp, loosened, random_bend, random_view
 from textdet2.io.records import Word
 
 _PRINTED = 0.27  # the share of words that come from a page, not a sign
+_LONE_END = 0.45  # of phrases
 
 
 def draw_word(studio: Studio, dice: Dice) -> tuple[np.ndarray, list[Word]]:
@@ -73,6 +74,13 @@ def _phrase(dice: Dice, hand: Hand) -> str:
     for word in hand.words(dice, dice.randint(1, 3)):
         if len(phrase) + len(word) < MAX_LENGTH:
             phrase += " " + word
+    # A lone character at an end, as in "Gate 7", must not be taken for a scrap of a neighbour.
+    if len(phrase) + 2 <= MAX_LENGTH and dice.chance(_LONE_END):
+        (other,) = hand.words(dice, 1, dice.choice(("word", "number")))
+        lone = dice.choice(other).upper() if dice.chance(0.5) else other[0]
+        if hand.writes(lone):
+            phrase = dice.choice((phrase, hand.first))
+            return f"{phrase} {lone}" if dice.chance(0.6) else f"{lone} {phrase}"
     return phrase
 
 
