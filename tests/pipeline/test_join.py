@@ -22,7 +22,7 @@ def joins(texts, gap, space_prob, prior):
     [
         (["12", "50"], 5, 0.0, True),
         (["12", "50"], 5, 0.5, False),
-        (["12", "50"], 20, 0.0, False),
+        (["12", "50"], 30, 0.0, False),
         (["RESTA", "URANT"], 20, 0.5, True),
         (["RESTA", "URANT"], 40, 0.5, False),
         (["some", "thing"], 5, 0.5, False),

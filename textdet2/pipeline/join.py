@@ -9,13 +9,12 @@ import numpy as np
 from textdet2.geometry.points import centre_line, word_size
 from textdet2.pipeline.reading import CropReader
 from textdet2.text.language import WordPrior
-from textdet2.text.links import chain, find_links
+from textdet2.text.links import Links, chain, find_links
 
-_MAX_GAP = 0.6  # in word heights
+_MAX_GAP = 1.1  # in word heights; a typewriter's decimal point takes nearly as much
 _REACH = 2.0  # how many heights of each neighbour the reader is shown
 _MAX_SPACE_PROB = 0.003
 _MANY_LINKS = 20
-_MAX_SPELT_GAP = 1.2
 _SPELT_GAIN = 2.3  # in nats: ten times as common
 
 
@@ -23,14 +22,16 @@ def find_split_words(
     reader: CropReader, image: np.ndarray, points: np.ndarray, texts: list[str]
 ) -> list[list[int]]:
     """The pieces of each split word, in reading order, among words with (N, 2K, 2) points."""
-    pairs = _suspects(points, texts)
+    near = find_links(points, _MAX_GAP)
+    pairs = _suspects(near, texts)
     seams = [join_points(points[pair], _REACH) for pair in pairs]
     spaces = reader.space_probs([image] * len(seams), seams)
     links = pairs[spaces < _MAX_SPACE_PROB].tolist()
     # A join by spelling is only safe if a space that the reader then sees can undo it.
     if (prior := reader.decoder.prior) and " " in reader.decoder.restriction.characters:
-        near = find_links(points, _MAX_SPELT_GAP).pairs.tolist()
-        links += [(a, b) for a, b in near if _spell_one_word(prior, texts[a], texts[b])]
+        links += [
+            (a, b) for a, b in near.pairs.tolist() if _spell_one_word(prior, texts[a], texts[b])
+        ]
     return [pieces for pieces in chain(len(points), links) if len(pieces) > 1]
 
 
@@ -41,9 +42,9 @@ def _spell_one_word(prior: WordPrior, first: str, second: str) -> bool:
     return whole > _SPELT_GAIN and whole > _SPELT_GAIN + min(map(prior.score, (first, second)))
 
 
-def _suspects(points: np.ndarray, texts: list[str]) -> np.ndarray:
+def _suspects(near: Links, texts: list[str]) -> np.ndarray:
     """The close pairs, less those of running text that are letters an ordinary space apart."""
-    pairs, gaps = find_links(points, _MAX_GAP)
+    pairs, gaps = near
     if len(pairs) < _MANY_LINKS:
         return pairs
     is_word = np.array([text.isalpha() and len(text) > 1 for text in texts])

@@ -16,7 +16,7 @@ from textdet2.pipeline.scan import Window
 
 Scan = Callable[[Window, float, float], list[Word]]  # of a window, a scale and the least score
 
-_FIRST_PIXELS = 608 * 832  # the area of the first look
+_FIRST_PIXELS = 672 * 896  # the area of the first look
 _MAX_UPSCALE = 2.0
 _MAX_ASPECT = 2.5  # a fixed size counts a longer image as this long
 _HINT_SCORE = 0.55  # a doubtful word still says where to look closer
