@@ -1,4 +1,4 @@
-# The last stage of spotter-mobile's reader, on one CPU core: accented letters, currency signs, and
+# The second stage of spotter-mobile's reader, on one CPU core: accented letters, currency signs, and
 # the crop widths at which it reads. docs/synth.md makes the word lists.
 _BASE_: ../Base-Fast.yaml
 MODEL:

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from textdet2 import InputError, Reader
+from textdet2.io.records import Word
+from textdet2.pipeline.pipeline import Pipeline
 
 DEMO_TEXT = "HARBOUR COFFEE\nSince 1987\nROASTERS\nEspresso $2.80"
 
@@ -96,3 +98,18 @@ def test_bad_polygons_are_refused(reader, demo_photo, polygon):
 def test_recognize_a_slanted_word_in_an_upright_crop(reader, print_text, degrees):
     crop = print_text("Lighthouse", margin=0.2).rotate(degrees, expand=True, fillcolor="white")
     assert reader.recognize(crop).text == "Lighthouse"
+
+
+@pytest.mark.parametrize("line", ["Gate 7", "Signed project sheets go to us", "1 COPY TO EACH"])
+def test_recognize_keeps_both_ends_of_a_line(reader, print_text, line):
+    assert reader.recognize(print_text(line, size=20, margin=0.15)).text == line
+
+
+def test_words_that_are_outlined_as_one_come_apart(reader, print_text, monkeypatch):
+    image = print_text("1234 5678")
+    right, bottom = image.width - 36, image.height - 36
+    outline = np.array([[36, 36], [right, 36], [right, bottom], [36, bottom]], np.float32)
+    monkeypatch.setattr(Pipeline, "_search", lambda *_: [Word(outline, score=0.9)])
+    for words in (reader(image).words, Reader(allow="0123456789")(image).words):
+        assert [word.text for word in words] == ["1234", "5678"]
+        assert words[0].polygon[:, 0].max() == pytest.approx(image.width / 2, abs=15)

@@ -7,14 +7,14 @@ import numpy as np
 
 from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
 from textdet2.geometry.crops import crop_box
-from textdet2.geometry.points import NUM_TURNS, decode_points, height_share, unit
+from textdet2.geometry.points import NUM_TURNS, decode_points, default_points, height_share, unit
 from textdet2.pipeline.ctc import softmax
 from textdet2.pipeline.networks import Networks
 
 _BATCH = 16
 _REFITS = 2
-_REFIT_ASPECT = 3.0
-_LETTER = 1.0  # a word higher than this share of its length may be one letter
+_LONG = 3.0  # the aspect from which a box may hold a line
+_LETTER = 1.3  # a word higher than this share of its length may be one letter
 _PRIOR = 2.0  # the logit that a word gains by reading along the page, and loses against it
 _CLEAR_ASPECT = 8.0
 _UPRIGHT_VOTES = 1.5  # it takes two words to turn a page
@@ -45,6 +45,7 @@ def rectify(
     logits = logits + _PRIOR * directions @ along
     turns = np.argsort(-logits, axis=1, kind="stable")
     rows = np.arange(len(frames))[:, None]
+    offsets = _keep_ends(offsets, length / height)
     points = decode_points(offsets[rows, turns], frames[:, None], turns)
     return Shapes(points, logits[rows, turns] - logits.max(1, keepdims=True))
 
@@ -58,7 +59,7 @@ def rectify_crops(networks: Networks, crops: Sequence[np.ndarray]) -> Shapes:
     """
     outlines = [box_corners(image_frame(*crop.shape[:2])) for crop in crops]
     frames = np.stack([min_area_box(outline) for outline in outlines])
-    is_short = np.divide(*np.linalg.norm(frames[:, 1:], axis=2).T) < _REFIT_ASPECT
+    is_short = np.divide(*np.linalg.norm(frames[:, 1:], axis=2).T) < _LONG
     shapes = rectify(networks, crops, frames, same_page=False)
     refit = is_short & (height_share(shapes.points[:, 0]) < _LETTER)
     for _ in range(_REFITS if refit.any() else 0):
@@ -80,6 +81,18 @@ def _predict(
             networks.run("rectifier", np.stack([*map(crop_box, images[batch], frames[batch])]))
         )
     return tuple(map(np.concatenate, zip(*outputs, strict=True)))
+
+
+def _keep_ends(offsets: np.ndarray, aspects: np.ndarray) -> np.ndarray:
+    """Stretches shapes back to the ends of long boxes, whose last letters or words the rectifier
+    would otherwise take for a neighbour's."""
+    along = offsets[..., 0] + default_points(offsets.shape[2] // 2)[..., 0]
+    low, high = along.min(2, keepdims=True), along.max(2, keepdims=True)
+    reach = np.where(aspects < _LONG, -np.inf, 0.5)[:, None, None]
+    share = (along - low) / np.maximum(high - low, 1e-6)
+    kept = offsets.copy()
+    kept[..., 0] += share * (reach - high).clip(0) - (1 - share) * (reach + low).clip(0)
+    return kept
 
 
 def _page_direction(directions: np.ndarray, logits: np.ndarray) -> np.ndarray:
