@@ -26,6 +26,7 @@ def draw_words(
     """
     picture = Image.fromarray(image)
     draw = ImageDraw.Draw(picture)
+    tag = (0.0, 0.0, 0.0, 0.0)
     for index, word in enumerate(words):
         colour = _COLOURS[(index if word.line is None else word.line) % len(_COLOURS)]
         colour = _IGNORED if word.ignore else colour
@@ -38,7 +39,7 @@ def draw_words(
             top = points[:, 1].min()
             middle = points[points[:, 1] <= top + height / 4, 0].mean()
             text = " ".join(word.text.split())
-            _label(draw, picture.size, (middle, top), text, _font(font, size), colour)
+            tag = _label(draw, picture.size, (middle, top), text, _font(font, size), colour, tag)
     return picture
 
 
@@ -49,14 +50,19 @@ def _label(
     text: str,
     font: ImageFont.FreeTypeFont,
     colour: str,
-) -> None:
-    """Writes text on a tag that stands on `foot`, or as near as the picture allows."""
+    previous: tuple[float, float, float, float],
+) -> tuple[float, float, float, float]:
+    """Writes text on a tag that stands on `foot`, or as near as the picture and the `previous` tag
+    allow. Tags are given by their left, top, right and bottom."""
     left, top, right, bottom = font.getbbox(text)
     width, height = right - left + 4, bottom - top + 4
     x = max(min(foot[0] - width / 2, bounds[0] - width), 0)
     y = max(min(foot[1], bounds[1]) - height, 0)
-    draw.rectangle((x, y, x + width, y + height), colour)
+    if previous[0] < x < previous[2] and previous[1] - height < y < previous[3]:
+        x = max(min(previous[2] + 2, bounds[0] - width), 0)
+    draw.rectangle(tag := (x, y, x + width, y + height), colour)
     draw.text((x + 2 - left, y + 2 - top), text, "white", font)
+    return tag
 
 
 def default_font() -> Path:
