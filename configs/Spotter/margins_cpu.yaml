@@ -20,7 +20,6 @@ INPUT:
     END_JITTER: (0.11, 0.22)
 SOLVER:
   BOXES_PER_BATCH: 64
-  BASE_LR: 0.0003
   LR_FACTORS: []
   FREEZE_NORM: [reader, rectifier]
   MAX_MINUTES: 100.0

@@ -6,8 +6,8 @@ import pytest
 
 from textdet2 import InputError
 from textdet2.engine.finetune import FineTuning, hold_out
+from textdet2.geometry.boxes import whole_image
 from textdet2.io.formats import Labels
-from textdet2.io.formats.crops import whole_image
 from textdet2.io.records import Page, Word
 from textdet2.modeling.weights import build_charset
 

@@ -10,6 +10,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from textdet2.geometry.boxes import whole_image
+from textdet2.io.images import image_size
 from textdet2.io.records import Word
 
 Spot = Callable[[Sequence[str], bool], list[list[Word]]]
@@ -44,7 +46,7 @@ def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
 
     def recognize(path: str) -> list[Word]:
         result = engine(path, use_det=False, return_word_box=False)
-        return [Word(np.zeros((0, 2), np.float32), text) for text in result.txts or ()]
+        return [Word(whole_image(*image_size(path)), text) for text in result.txts or ()]
 
     return lambda paths, crops: [*map(recognize if crops else spot, paths)]
 

@@ -11,7 +11,6 @@ from statistics import median
 from typing import NamedTuple
 
 from textdet2.benchmark.contenders import CONTENDERS
-from textdet2.io.formats.crops import whole_image
 from textdet2.io.images import image_size
 from textdet2.io.records import Page
 
@@ -49,9 +48,6 @@ def _time_images(contender: str, model: str, sets: Sequence[Images]) -> list[Tim
         pages = [
             Page(path, *image_size(path), words) for path, words in zip(paths, found, strict=True)
         ]
-        for page in pages if crops else ():
-            for word in page.words:
-                word.polygon = whole_image(*image_size(page.image))
         timings.append(Timing(milliseconds, pages))
     return timings
 

@@ -50,8 +50,9 @@ def main(argv: Sequence[str] | None = None) -> None:
         timings = {name: time_images(name, args.model, images) for name in args.contenders}
         for i, (title, truth) in enumerate(sets.items()):
             _report_images(title, truth, {name: timings[name][i] for name in timings})
-    for name in timings if args.output else ():
-        write_pages(timings[name][0].pages, "jsonl", args.output / f"{name}.jsonl")
+    if args.output:
+        for name, (timing, *_) in timings.items():
+            write_pages(timing.pages, "jsonl", args.output / f"{name}.jsonl")
     _report_cold_starts(args.contenders, args.model, labels.pages[0].image)
 
 

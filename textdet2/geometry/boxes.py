@@ -33,3 +33,8 @@ def image_frame(height: float, width: float) -> np.ndarray:
 def box_corners(frames: np.ndarray) -> np.ndarray:
     """The (..., 4, 2) corners of (..., 3, 2) frames, clockwise from the top left."""
     return frames[..., :1, :] + _UNIT_CORNERS @ frames[..., 1:, :]
+
+
+def whole_image(width: int, height: int) -> np.ndarray:
+    """The polygon of a word that fills its image."""
+    return box_corners(image_frame(height, width))

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from textdet2.errors import InputError
-from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
+from textdet2.geometry.boxes import min_area_box, whole_image
 from textdet2.geometry.points import points_to_polygon
 from textdet2.io.records import Word
 from textdet2.model_zoo.language import load_word_prior
@@ -69,7 +69,7 @@ class Pipeline:
             *map(_word, self._reader(options).read(crops, rectify_crops(self.networks, crops)))
         ]
         for word, crop in zip(words, crops, strict=True):
-            word.polygon = box_corners(image_frame(*crop.shape[:2]))
+            word.polygon = whole_image(crop.shape[1], crop.shape[0])
         return words
 
     def _search(self, image: np.ndarray, options: Options, min_score: float) -> list[Word]:

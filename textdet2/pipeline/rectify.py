@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textdet2.geometry.boxes import box_corners, image_frame, min_area_box
+from textdet2.geometry.boxes import min_area_box, whole_image
 from textdet2.geometry.crops import crop_box
 from textdet2.geometry.points import NUM_TURNS, decode_points, default_points, height_share, unit
 from textdet2.pipeline.ctc import softmax
@@ -57,8 +57,7 @@ def rectify_crops(networks: Networks, crops: Sequence[np.ndarray]) -> Shapes:
     So it looks again in the box of what it found. A long line fits as it is, and could only lose
     an end that way; a lone letter could be turned into another.
     """
-    outlines = [box_corners(image_frame(*crop.shape[:2])) for crop in crops]
-    frames = np.stack([min_area_box(outline) for outline in outlines])
+    frames = np.stack([min_area_box(whole_image(crop.shape[1], crop.shape[0])) for crop in crops])
     is_short = np.divide(*np.linalg.norm(frames[:, 1:], axis=2).T) < _LONG
     shapes = rectify(networks, crops, frames, same_page=False)
     refit = is_short & (height_share(shapes.points[:, 0]) < _LETTER)

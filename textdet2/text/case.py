@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from textdet2.text.charset import CharProbs
+from textdet2.text.charset import ALPHANUMERIC_RUNS, CharProbs
 
 _LOWER, _INITIAL, _UPPER, _DIGIT, _OTHER = range(5)  # an initial is the first of some capitals
 # The cost, in nats, of each kind of character (columns) after each kind (rows). It is low enough
@@ -19,7 +19,6 @@ _COSTS = np.array(
         [0.0, 0.0, np.inf, 0.0, 0.0],
     ]
 )
-_RUNS = re.compile(r"[^\W_]+")
 
 
 def settle_case(text: str, char_probs: CharProbs) -> str:
@@ -30,7 +29,7 @@ def settle_case(text: str, char_probs: CharProbs) -> str:
             return run[0]
         return _likeliest(char_probs._replace(probs=char_probs.probs[run.start() : run.end()]))
 
-    return _RUNS.sub(settle, text)
+    return ALPHANUMERIC_RUNS.sub(settle, text)
 
 
 def _likeliest(char_probs: CharProbs) -> str:

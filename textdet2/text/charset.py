@@ -1,5 +1,6 @@
 """The characters that a model can write, and their class indices."""
 
+import re
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ import numpy as np
 
 from textdet2.errors import InputError
 
+ALPHANUMERIC_RUNS = re.compile(r"[^\W_]+")
 _ASCII = "".join(map(chr, range(32, 127)))
 NAMED_CHARSETS = {
     "ascii": _ASCII,

@@ -10,8 +10,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from textdet2.text.charset import ALPHANUMERIC_RUNS
+
 _MAX_ZIPF = 6.0  # or "a" and "of" would win over any short string
-_RUNS = re.compile(r"[^\W_]+")
 _LATIN = re.compile("[a-z]")
 _DIGITS = re.compile(r"\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -51,7 +52,7 @@ class WordPrior:
 
         It is a mean over the text's words, so that cutting a string into short words gains little.
         """
-        runs = _RUNS.findall(bare(text))
+        runs = ALPHANUMERIC_RUNS.findall(bare(text))
         total = sum(len(run) * min(self.zipf.get(run, 0), _MAX_ZIPF) for run in runs)
         return math.log(10) * total / max(sum(map(len, runs)), 1)
 

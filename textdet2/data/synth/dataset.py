@@ -15,10 +15,10 @@ from tqdm import tqdm
 
 from textdet2.data.synth.synthesizer import Synthesizer, check_request
 from textdet2.errors import InputError
+from textdet2.geometry.boxes import whole_image
 from textdet2.geometry.crops import crop_word
 from textdet2.geometry.points import pad_points, points_to_polygon, word_size
 from textdet2.io.formats import write_pages
-from textdet2.io.formats.crops import whole_image
 from textdet2.io.records import Page, Word
 
 CROP_HEIGHT = 32

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textdet2.geometry.boxes import box_corners, image_frame
+from textdet2.geometry.boxes import whole_image
 from textdet2.io.formats.matlab import load_variables, to_string
 from textdet2.io.formats.names import IMAGE_SUFFIX
 from textdet2.io.formats.parsing import Log, make_page, make_word, unquote, unquote_cell
@@ -53,11 +53,6 @@ def read_iiit5k(file: LabelFile, log: Log) -> list[Page]:
 
     (table,) = load_variables(file).values()
     return log.parse_each(file, table.ravel(), parse_row, "row")
-
-
-def whole_image(width: int, height: int) -> np.ndarray:
-    """The polygon of a word that fills its image."""
-    return box_corners(image_frame(height, width))
 
 
 def is_crop(page: Page) -> bool:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textdet2.errors import InputError
+from textdet2.geometry.boxes import whole_image
 from textdet2.io.formats.benchmarks import SPLITS, find_split, recognize_layout
-from textdet2.io.formats.crops import is_crop, whole_image
+from textdet2.io.formats.crops import is_crop
 from textdet2.io.formats.locate import ImageFinder
 from textdet2.io.formats.parsing import Log
 from textdet2.io.formats.registry import READERS, detect_format, several_sets
