@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import textdet2
-from textdet2.inference.drawing import default_font
+from textdet2.io.drawing import default_font
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,18 @@ import pytest
 import textdet2
 
 PACKAGE = Path(textdet2.__file__).parent
-NUMPY_LAYERS = ["errors", "geometry", "text", "io", "metrics", "model_zoo", "ops", "pipeline"]
+NUMPY_LAYERS = [
+    "errors",
+    "geometry",
+    "text",
+    "document",
+    "io",
+    "metrics",
+    "synth",
+    "model_zoo",
+    "ops",
+    "pipeline",
+]
 LAYERS = [
     *NUMPY_LAYERS,
     "config",
@@ -16,8 +27,8 @@ LAYERS = [
     "modeling",
     "data",
     "engine",
-    "inference",
-    "benchmark",
+    "runtimes",
+    "reader",
     "cli",
 ]
 
@@ -37,7 +48,7 @@ def test_every_subpackage_is_a_layer():
 @pytest.mark.parametrize("layer", LAYERS[1:])
 def test_imports_point_up(layer):
     allowed = LAYERS[: LAYERS.index(layer) + 1]
-    for file in (PACKAGE / layer).rglob("*.py"):
+    for file in [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]:
         for root, *rest in imports(file):
             if root == "textdet2" and rest:
                 assert rest[0] in allowed, file

@@ -11,7 +11,7 @@ from textdet2.errors import InputError, MissingDependencyError
 
 if TYPE_CHECKING:
     from textdet2.config import add_textdet2_config, get_config
-    from textdet2.inference.reader import Reader
+    from textdet2.reader import Reader
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "Reader", "add_textdet2_config", "get_config", "register"]
@@ -30,7 +30,7 @@ def register() -> None:
 
 def __getattr__(name: str) -> Any:
     if name == "Reader":
-        return import_module("textdet2.inference.reader").Reader
+        return import_module("textdet2.reader").Reader
     if name in ("add_textdet2_config", "get_config"):
         register()
         return getattr(import_module("textdet2.config"), name)

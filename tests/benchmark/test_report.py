@@ -1,4 +1,4 @@
-from textdet2.benchmark.report import main
+from benchmarking.report import main
 from textdet2.io.formats import read_labels, write_pages
 
 

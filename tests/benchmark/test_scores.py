@@ -2,9 +2,9 @@ from pathlib import Path
 
 import numpy as np
 
-from textdet2.benchmark.scores import score_pages
+from benchmarking.scores import score_pages
+from textdet2.document import Page, Word
 from textdet2.io.formats import Labels
-from textdet2.io.records import Page, Word
 
 
 def page(*texts, y=0):

@@ -9,7 +9,7 @@ from textdet2.data.catalog import register_pages
 from textdet2.data.mapper import TextMapper
 from textdet2.data.photometric import Photometric
 from textdet2.data.sources import LabelledScenes
-from textdet2.io.records import Page, Word
+from textdet2.document import Page, Word
 from textdet2.text.charset import Charset
 
 WIDTH, HEIGHT = 501, 403

@@ -7,7 +7,7 @@ import pytest
 from textdet2 import InputError
 from textdet2.data.catalog import page_to_record
 from textdet2.data.sources import Mixture, Reused, default_weights, summarize
-from textdet2.io.records import Page, Word
+from textdet2.document import Page, Word
 from textdet2.text.charset import Charset
 
 

@@ -3,10 +3,10 @@ import pytest
 import shapely
 from scipy import ndimage
 
-from textdet2.data.labels import prepare_labels
+from textdet2.data.annotations import prepare_annotations
 from textdet2.data.targets import BiRegTargets
+from textdet2.document import Page
 from textdet2.io.formats import read_labels
-from textdet2.io.records import Page
 from textdet2.metrics import evaluate
 from textdet2.modeling.bireg.loss import BORDER, IGNORED, KERNEL
 from textdet2.ops.grouping import group_borders
@@ -97,7 +97,7 @@ def test_total_text_validation_decodes_back(datasets_root, stride, outline):
     truths, found = read_labels("totaltext_val"), []
     for page in truths:
         scale = 640 / min(page.height, page.width)
-        labels = prepare_labels(page.words, (page.height, page.width), 7)
+        labels = prepare_annotations(page.words, (page.height, page.width), 7)
         labels = labels.transform(np.eye(2, 3) * scale)
         size = round(page.height * scale), round(page.width * scale)
         maps = BiRegTargets(stride)(labels.polygons, labels.ignored, size)

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from textdet2 import InputError
+from textdet2.data.annotations import prepare_annotations
 from textdet2.data.cutouts import MAX_HEIGHT, Cutout, cut_words
-from textdet2.data.labels import prepare_labels
 from textdet2.data.photometric import Photometric
 from textdet2.data.sources import Scene, Trust
 from textdet2.data.word_batches import ReaderBatches, RectifierBatches
+from textdet2.document import Word
 from textdet2.geometry.crops import BOX_CONTEXT, crop_word
 from textdet2.geometry.points import default_points, frame_points, pad_points, word_size
 from textdet2.geometry.tps import extend_word
-from textdet2.io.records import Word
 from textdet2.pipeline.reading import crop_width
 from textdet2.text.charset import Charset
 
@@ -41,7 +41,7 @@ def read_batch(*words, size=4, groups=(1,), end_margin=0.0):
 
 def test_a_cutout_shows_the_same_word_at_a_bounded_size():
     polygon = np.array([[40.0, 50], [200, 60], [195, 150], [35, 140]])
-    labels = prepare_labels([Word(polygon, "a")], (200, 250), 7)
+    labels = prepare_annotations([Word(polygon, "a")], (200, 250), 7)
     (word,) = cut_words(Scene((200, 250), labels, lambda reduction: RAMP))
     assert word_size(word.points)[1] == pytest.approx(MAX_HEIGHT, abs=1)
     small, full = (

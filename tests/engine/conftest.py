@@ -4,7 +4,7 @@ import pytest
 
 from textdet2 import get_config
 from textdet2.data.catalog import register_pages
-from textdet2.io.records import Page, Word
+from textdet2.document import Page, Word
 
 TINY = {
     "MODEL.DEVICE": "cpu",

@@ -7,9 +7,9 @@ from detectron2.config import get_cfg
 
 from textdet2.config import add_textdet2_config
 from textdet2.data.catalog import page_to_record, register_pages
+from textdet2.document import Page, Word
 from textdet2.engine.evaluator import TextEvaluator, build_coco_evaluator, build_evaluators
 from textdet2.errors import InputError
-from textdet2.io.records import Page, Word
 from textdet2.modeling.postprocess import words_to_instances
 
 SIZE = (200, 400)

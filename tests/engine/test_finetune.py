@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from textdet2 import InputError
+from textdet2.document import Page, Word
 from textdet2.engine.finetune import FineTuning, hold_out
 from textdet2.geometry.boxes import whole_image
 from textdet2.io.formats import Labels
-from textdet2.io.records import Page, Word
 from textdet2.modeling.weights import build_charset
 
 OUTLINE = np.array([[5.0, 5], [50, 5], [50, 25], [5, 25]])

@@ -9,8 +9,8 @@ from detectron2.engine.hooks import CallbackHook
 from textdet2 import InputError, get_config
 from textdet2.data.catalog import register_pages
 from textdet2.data.loader import build_train_loader
+from textdet2.document import Word
 from textdet2.engine.trainer import Trainer
-from textdet2.io.records import Word
 
 NO_AUGMENTATION = {
     "INPUT.AUG.SCALE_BY": "fit",

@@ -1,7 +1,7 @@
 import pytest
 
+from textdet2.document import Page
 from textdet2.errors import InputError
-from textdet2.io.records import Page
 from textdet2.metrics import pair_pages
 
 

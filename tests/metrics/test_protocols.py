@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
-from textdet2.io.records import Page, Word
-from textdet2.metrics import PROTOCOLS, Protocol, Tally, evaluate
+from textdet2.metrics import PROTOCOLS, Scorer, Tally, evaluate
 from textdet2.text.charset import CharProbs
 from textdet2.text.lexicon import Lexicon
 
@@ -16,7 +16,7 @@ def box(left, right, text=None, *, bottom=10, **fields):
 
 
 def count(name, truths, detections, **options):
-    tally = Protocol(name, **options).count(Page("a", words=truths), Page("a", words=detections))
+    tally = Scorer(name, **options).count(Page("a", words=truths), Page("a", words=detections))
     return tally.truths, tally.detections, round(tally.recalled, 6), round(tally.correct, 6)
 
 
@@ -182,4 +182,4 @@ def test_recognition_counts_each_crop_once():
 )
 def test_options_that_would_have_no_effect_are_refused(options):
     with pytest.raises(InputError):
-        Protocol(**options)
+        Scorer(**options)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from textdet2.errors import InputError
 
 if TYPE_CHECKING:
+    from textdet2.document import Page
     from textdet2.io.formats import Labels
-    from textdet2.io.records import Page
-    from textdet2.metrics import Protocol
+    from textdet2.metrics import Scorer
 
     Pairs = list[tuple[Page, Page | None]]
 
@@ -95,16 +95,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _choose_protocol(args: argparse.Namespace, truth: Labels) -> Protocol:
+def _choose_protocol(args: argparse.Namespace, truth: Labels) -> Scorer:
     from textdet2.io.formats.benchmarks import SPLITS
-    from textdet2.metrics import Protocol
+    from textdet2.metrics import Scorer
     from textdet2.metrics.lexicons import load_lexicons
 
     name, quads = "recognition" if truth.crops else "iou", False
     if args.truth in SPLITS:
         benchmark, _ = SPLITS[args.truth]
         name, quads = benchmark.protocol, benchmark.quads
-    return Protocol(
+    return Scorer(
         args.protocol or name,
         iou=args.iou,
         area_thresholds=args.area_thresholds and tuple(args.area_thresholds),
@@ -116,7 +116,7 @@ def _choose_protocol(args: argparse.Namespace, truth: Labels) -> Protocol:
     )
 
 
-def _check_content(protocol: Protocol, truth: Labels, predictions: Labels) -> None:
+def _check_content(protocol: Scorer, truth: Labels, predictions: Labels) -> None:
     """Refuse what could only score zero."""
     from textdet2.metrics.protocols import TEXT_PROTOCOLS
 

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from textdet2.inference.exported import ExportedModel
+    from textdet2.runtimes.exported import ExportedModel
 
     if args.output.is_dir() and any(args.output.iterdir()):
         try:
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     cfg = textdet2.get_config(args.model, ["MODEL.DEVICE", "cpu"])
     if args.checkpoint is not None:
         cfg.MODEL.WEIGHTS = str(args.checkpoint)
-    from textdet2.inference.export import export_model
+    from textdet2.runtimes.export import export_model
 
     export_model(cfg).save(args.output)
     print(f"wrote {args.output}; use it with --model {args.output}")

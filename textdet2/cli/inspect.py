@@ -79,7 +79,7 @@ def _list_characters(characters: list[str]) -> str:
 
 def _draw(result: Survey, folder: Path, samples: int) -> list[str]:
     """Draw pages spread evenly over the dataset, and return the files."""
-    from textdet2.inference.drawing import draw_words
+    from textdet2.io.drawing import draw_words
     from textdet2.io.files import atomic_write
     from textdet2.io.formats.names import UniqueNames
     from textdet2.io.images import load_image

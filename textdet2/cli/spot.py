@@ -10,7 +10,7 @@ from textdet2.errors import InputError
 from textdet2.model_zoo import DEFAULT_MODEL, find_model
 
 if TYPE_CHECKING:
-    from textdet2.inference.reader import Result, Task
+    from textdet2.reader import Result, Task
 
 FORMATS = ("text", "jsonl", "csv", "coco", "icdar", "paddle")
 
@@ -51,9 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import cv2
 
-    from textdet2.inference.reader import Reader
     from textdet2.io.formats import write_pages
     from textdet2.io.images import find_images
+    from textdet2.reader import Reader
 
     images = find_images(args.paths, skip=args.draw)
     if not images:
@@ -94,8 +94,8 @@ def _check_output(output: Path | None, inputs: list[Path | str | None]) -> None:
 
 def _given_polygons(path: str, images: list[Path]) -> "Task":
     """Looks up each page's polygons, less the don't-care ones, in a set of labels."""
+    from textdet2.document import Page
     from textdet2.io.formats import parse_labels
-    from textdet2.io.records import Page
     from textdet2.metrics.pairing import pair_pages
 
     labels = parse_labels(path).pages

@@ -62,8 +62,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from textdet2.data.synth import Synthesizer
-    from textdet2.data.synth.dataset import write_dataset
+    from textdet2.synth import Synthesizer
+    from textdet2.synth.dataset import write_dataset
     from textdet2.text.charset import Charset
 
     charset = None if args.charset is None else Charset.load(args.charset)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from detectron2.config import CfgNode
 
-from textdet2.data.labels import Labels
+from textdet2.data.annotations import Annotations
 from textdet2.errors import InputError
 
 PADDING = (124, 116, 104)  # The ImageNet mean, which is what models pad with.
@@ -41,14 +41,16 @@ class ViewSampler:
         return cls(**{name: cfg.INPUT.AUG[name.upper()] for name in cls.__dataclass_fields__})
 
     def __call__(
-        self, image_size: tuple[int, int], labels: Labels, rng: np.random.Generator
+        self, image_size: tuple[int, int], labels: Annotations, rng: np.random.Generator
     ) -> np.ndarray:
         """A (2, 3) map from an image of `image_size` (height, width) to the crop."""
         extent = np.array(image_size[::-1], dtype=float)
         views = [self._draw(extent, labels, rng) for _ in range(self.candidates)]
         return max(views, key=lambda view: self._whole_words(view, labels))
 
-    def _draw(self, extent: np.ndarray, labels: Labels, rng: np.random.Generator) -> np.ndarray:
+    def _draw(
+        self, extent: np.ndarray, labels: Annotations, rng: np.random.Generator
+    ) -> np.ndarray:
         crop = np.array(self.size[::-1], dtype=float)
         distortion = self.distortion(rng)
         if self.scale_by == "patch":
@@ -71,7 +73,11 @@ class ViewSampler:
         return np.array([[cos, -sin], [sin, cos]]) @ [[mirror * stretch, shear], [0, 1 / stretch]]
 
     def _place(
-        self, distortion: np.ndarray, extent: np.ndarray, labels: Labels, rng: np.random.Generator
+        self,
+        distortion: np.ndarray,
+        extent: np.ndarray,
+        labels: Annotations,
+        rng: np.random.Generator,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Scale `distortion`, and choose the image point at the centre of the crop."""
         word = rng.integers(len(labels)) if len(labels) else None
@@ -88,7 +94,7 @@ class ViewSampler:
         return linear, np.clip(centre, *np.sort([reach, extent - reach], axis=0))
 
     def _patch(
-        self, extent: np.ndarray, labels: Labels, rng: np.random.Generator, tries: int = 50
+        self, extent: np.ndarray, labels: Annotations, rng: np.random.Generator, tries: int = 50
     ) -> tuple[np.ndarray, np.ndarray]:
         """The corners of a patch that holds a word and cuts none, or else of the whole image."""
         sides = np.minimum(rng.uniform(*self.patch_side, size=(tries, 1, 2)), extent)
@@ -103,7 +109,7 @@ class ViewSampler:
             return np.zeros(2), extent
         return low[good.argmax(), 0], high[good.argmax(), 0]
 
-    def _whole_words(self, view: np.ndarray, labels: Labels) -> int:
+    def _whole_words(self, view: np.ndarray, labels: Annotations) -> int:
         points = labels.points @ view[:, :2].T + view[:, 2]
         return int(((points >= 0) & (points <= self.size[::-1])).all(axis=(1, 2)).sum())
 

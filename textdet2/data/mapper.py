@@ -8,8 +8,8 @@ import torch
 from detectron2.config import CfgNode
 from detectron2.structures import Instances
 
+from textdet2.data.annotations import Annotations
 from textdet2.data.augmentation import ViewSampler, reduction_for, warp
-from textdet2.data.labels import Labels
 from textdet2.data.photometric import Photometric
 from textdet2.data.sources import Scene
 from textdet2.io.images import load_image
@@ -46,7 +46,7 @@ class TextMapper:
             "punctuated": scene.trust.punctuated,
         }
 
-    def augment(self, scene: Scene, rng: np.random.Generator) -> tuple[np.ndarray, Labels]:
+    def augment(self, scene: Scene, rng: np.random.Generator) -> tuple[np.ndarray, Annotations]:
         """A random view of a scene, and the labels of that view."""
         size = self.views.size
         view = self.views(scene.size, scene.labels, rng)
@@ -67,7 +67,7 @@ def to_tensor(images: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(np.require(images, requirements=["C", "W"])).movedim(-1, -3)
 
 
-def _to_instances(labels: Labels, size: tuple[int, int]) -> Instances:
+def _to_instances(labels: Annotations, size: tuple[int, int]) -> Instances:
     polygons = Polygons(labels.polygons)
     boxes = polygons.get_bounding_boxes()
     boxes.clip(size)

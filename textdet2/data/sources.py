@@ -12,11 +12,11 @@ from detectron2.config import CfgNode
 from detectron2.data import DatasetCatalog, MetadataCatalog
 from detectron2.data.common import DatasetFromList
 
+from textdet2.data.annotations import Annotations, prepare_annotations, repair_words
 from textdet2.data.catalog import record_to_page
 from textdet2.data.decoding import decode, shrink
-from textdet2.data.labels import Labels, prepare_labels, repair_words
-from textdet2.data.synth import Synthesizer
 from textdet2.errors import InputError
+from textdet2.synth import Synthesizer
 from textdet2.text.charset import Charset
 
 SYNTHETIC = {f"synthetic_{kind}": kind for kind in ("scene", "document", "word")}
@@ -43,7 +43,7 @@ class Scene:
     """A labelled image whose pixels are decoded only when, and as finely as, they are needed."""
 
     size: tuple[int, int]  # height, width
-    labels: Labels
+    labels: Annotations
     pixels: Callable[[int], np.ndarray]  # Takes a power of two, and shrinks the image by it.
     trust: Trust = FULL_TRUST
 
@@ -75,7 +75,7 @@ class LabelledScenes:
             outlined=not metadata.get("crops", False),
         )
         self._k = k
-        self._labels: dict[int, Labels] = {}
+        self._labels: dict[int, Annotations] = {}
 
     def __len__(self) -> int:
         return len(self._records)
@@ -85,7 +85,7 @@ class LabelledScenes:
         size = record["height"], record["width"]
         labels = self._labels.get(index)
         if labels is None:
-            labels = prepare_labels(record_to_page(record).words, size, self._k)
+            labels = prepare_annotations(record_to_page(record).words, size, self._k)
             if len(self._labels) < CACHED_LABELS:
                 self._labels[index] = labels
         return Scene(size, labels, partial(decode, record), self._trust)
@@ -103,7 +103,7 @@ class SyntheticScenes:
     def draw(self, rng: np.random.Generator) -> Scene:
         image, words = self._synthesizer.sample(self._kind, rng, size=self._size)
         size = image.shape[0], image.shape[1]
-        return Scene(size, prepare_labels(words, size, self._k), partial(shrink, image))
+        return Scene(size, prepare_annotations(words, size, self._k), partial(shrink, image))
 
 
 class Reused(Generic[T]):

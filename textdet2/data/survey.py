@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import shapely
 
-from textdet2.data.labels import MIN_AREA, repair_words
+from textdet2.data.annotations import MIN_AREA, repair_words
+from textdet2.document import Page
 from textdet2.geometry.polygons import to_shapes
 from textdet2.io.formats import Labels, Log, parse_labels
 from textdet2.io.images import image_size
-from textdet2.io.records import Page
 
 _PERCENTILES = {"min": 0, "5%": 5, "median": 50, "95%": 95, "max": 100}
 _PAGES_AT_ONCE = 1000

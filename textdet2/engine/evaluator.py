@@ -14,9 +14,9 @@ from detectron2.structures import Instances
 from detectron2.utils import comm
 
 from textdet2.data.catalog import record_to_page
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
-from textdet2.io.records import Page, Word
-from textdet2.metrics import Protocol, Tally
+from textdet2.metrics import Scorer, Tally
 from textdet2.metrics.lexicons import load_lexicons
 from textdet2.metrics.protocols import DETECTION_PROTOCOLS, TEXT_PROTOCOLS
 
@@ -36,7 +36,7 @@ class TextEvaluator(DatasetEvaluator):
         iou_thresholds: also report the `iou` protocol at each of these.
         spotting: "end-to-end" or "word-spotting".
         lexicon, lexicon_pairs: see `load_lexicons`.
-        text_options: fields of `Protocol` for comparing texts.
+        text_options: fields of `Scorer` for comparing texts.
     """
 
     def __init__(
@@ -55,10 +55,10 @@ class TextEvaluator(DatasetEvaluator):
         self._truths = {_key(record): record_to_page(record) for record in records}
         lexicons = load_lexicons(lexicon, self._truths.values(), lexicon_pairs) if lexicon else None
         quads = metadata.get("quads", False)
-        reading = Protocol(spotting, quads=quads, lexicon=lexicons, **text_options)
+        reading = Scorer(spotting, quads=quads, lexicon=lexicons, **text_options)
 
-        self._protocols: dict[str, Protocol] = {}
-        self._reading_protocols: dict[str, Protocol] = {}
+        self._protocols: dict[str, Scorer] = {}
+        self._reading_protocols: dict[str, Scorer] = {}
         if metadata.get("crops", False):
             folded = replace(
                 reading, name="recognition", case_sensitive=False, ignore_punctuation=True
@@ -72,9 +72,9 @@ class TextEvaluator(DatasetEvaluator):
                     f"expected one of {', '.join(DETECTION_PROTOCOLS)} for detection and one of "
                     f"{', '.join(TEXT_PROTOCOLS[:2])} for spotting, not {protocol} and {spotting}"
                 )
-            self._protocols["detection"] = Protocol(protocol, quads=quads)
+            self._protocols["detection"] = Scorer(protocol, quads=quads)
             for iou in iou_thresholds:
-                self._protocols[f"detection_iou{100 * iou:g}"] = Protocol(iou=iou, quads=quads)
+                self._protocols[f"detection_iou{100 * iou:g}"] = Scorer(iou=iou, quads=quads)
             if any(page.text for page in self._truths.values()):
                 self._reading_protocols[spotting.replace("-", "_")] = reading
         self.reset()

@@ -13,14 +13,14 @@ from detectron2.config import CfgNode
 from textdet2.config import get_config
 from textdet2.data.batches import size_keys
 from textdet2.data.catalog import register_pages
-from textdet2.data.synth import Synthesizer
-from textdet2.data.synth.vocabulary import ENGLISH
+from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.formats import Labels
 from textdet2.io.formats.crops import is_crop
-from textdet2.io.records import Page
 from textdet2.model_zoo import DEFAULT_MODEL
 from textdet2.modeling.weights import build_charset
+from textdet2.synth import Synthesizer
+from textdet2.synth.vocabulary import ENGLISH
 from textdet2.text.charset import Charset
 
 TRAIN, VALIDATION = "training_images", "held_out_images"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from textdet2.io.records import Word
+from textdet2.document import Word
 from textdet2.metrics.overlap import Counted, Pairs, set_aside
 from textdet2.metrics.tally import Tally
 

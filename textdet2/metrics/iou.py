@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from textdet2.io.records import Word
+from textdet2.document import Word
 from textdet2.metrics.overlap import Pairs, set_aside
 from textdet2.metrics.tally import Tally
 

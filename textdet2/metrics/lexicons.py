@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from textdet2.document import Page
 from textdet2.errors import InputError
+from textdet2.io.formats.label_files import open_files
 from textdet2.io.formats.names import image_key
-from textdet2.io.formats.sources import open_files
-from textdet2.io.records import Page
 from textdet2.text.lexicon import Lexicon
 
 LexiconSource = Callable[[Page], Lexicon]

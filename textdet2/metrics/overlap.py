@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from textdet2.document import Word
 from textdet2.geometry.polygons import overlaps, to_shapes
-from textdet2.io.records import Word
 
 
 class Pairs(NamedTuple):

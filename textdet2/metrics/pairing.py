@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.formats.names import closest_paths, image_key
-from textdet2.io.records import Page
 
 
 def pair_pages(

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
 from textdet2.io.formats.parsing import to_quad
-from textdet2.io.records import Page, Word
 from textdet2.metrics import transcripts
 from textdet2.metrics.deteval import count_icdar2013, count_totaltext
 from textdet2.metrics.iou import count_iou, count_td500
@@ -22,7 +22,7 @@ PROTOCOLS = DETECTION_PROTOCOLS + TEXT_PROTOCOLS
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Scorer:
     """A way to score predictions.
 
     Attributes:
@@ -56,7 +56,7 @@ class Protocol:
             raise InputError("the greatest lexicon distance must be above 0")
         if self.area_thresholds and self.name not in _BY_AREA:
             raise InputError(f"area thresholds belong to DetEval, not to {self.name}")
-        if self.iou != Protocol.iou and self.name in (*_BY_AREA, "recognition"):
+        if self.iou != Scorer.iou and self.name in (*_BY_AREA, "recognition"):
             raise InputError(f"{self.name} has no IoU threshold")
         compares_text = self.lexicon or self.case_sensitive or self.ignore_punctuation
         if compares_text and self.name in DETECTION_PROTOCOLS:
@@ -67,7 +67,7 @@ class Protocol:
         options = [
             f"{name}={value}" if name != "lexicon" else name
             for name, value in vars(self).items()
-            if name != "name" and value != getattr(Protocol, name)
+            if name != "name" and value != getattr(Scorer, name)
         ]
         return self.name + (f" ({', '.join(options)})" if options else "")
 
@@ -132,5 +132,5 @@ class Protocol:
 def evaluate(
     truths: Sequence[Page], predictions: Sequence[Page], protocol: str = "iou", **options: Any
 ) -> Tally:
-    """Score a dataset, pairing pages by image name. The options are those of `Protocol`."""
-    return Protocol(protocol, **options).pool(pair_pages(truths, predictions))
+    """Score a dataset, pairing pages by image name. The options are those of `Scorer`."""
+    return Scorer(protocol, **options).pool(pair_pages(truths, predictions))

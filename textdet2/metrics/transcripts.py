@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from textdet2.io.records import Word
+from textdet2.document import Word
 from textdet2.text.charset import normalize
 
 SPECIAL_CHARACTERS = "!?.:,*\"()·[]/'"

@@ -10,8 +10,8 @@ from detectron2.config import CfgNode
 from detectron2.structures import ImageList
 from torch import Tensor, nn
 
+from textdet2.document import Word
 from textdet2.errors import InputError
-from textdet2.io.records import Word
 from textdet2.modeling.postprocess import words_to_instances
 from textdet2.modeling.weights import build_charset, describe_tensors, load_model_file
 from textdet2.pipeline.settings import Options

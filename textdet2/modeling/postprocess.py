@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from detectron2.structures import Instances
 
-from textdet2.io.records import Word
+from textdet2.document import Word
 from textdet2.structures import LazyMasks, ListField, Polygons, Texts
 
 

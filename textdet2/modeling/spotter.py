@@ -14,8 +14,8 @@ from detectron2.modeling import META_ARCH_REGISTRY, Backbone, build_backbone
 from torch import Tensor
 
 from textdet2.config import build_settings
+from textdet2.document import Word
 from textdet2.errors import InputError
-from textdet2.io.records import Word
 from textdet2.modeling.base import TextModel
 from textdet2.modeling.bireg.head import BiRegHead
 from textdet2.modeling.bireg.loss import BiRegLoss

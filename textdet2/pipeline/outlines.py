@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import shapely
 
+from textdet2.document import Word
 from textdet2.geometry.boxes import box_corners, min_area_box
-from textdet2.io.records import Word
 from textdet2.pipeline.settings import Settings
 
 _RASTER_HEIGHT = 18  # the height in pixels at which `_closing` draws every word

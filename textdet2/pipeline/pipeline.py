@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from textdet2.document import Word
 from textdet2.errors import InputError
 from textdet2.geometry.boxes import min_area_box, whole_image
 from textdet2.geometry.points import points_to_polygon
-from textdet2.io.records import Word
 from textdet2.model_zoo.language import load_word_prior
 from textdet2.pipeline.ctc import CTCDecoder
 from textdet2.pipeline.join import find_split_words, join_points

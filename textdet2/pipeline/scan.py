@@ -5,8 +5,8 @@ from itertools import product
 import cv2
 import numpy as np
 
+from textdet2.document import Word
 from textdet2.geometry.crops import border_colour, resize
-from textdet2.io.records import Word
 from textdet2.ops.grouping import NUM_MAPS, Groups, group_borders
 from textdet2.pipeline.networks import Networks
 from textdet2.pipeline.outlines import trace_words

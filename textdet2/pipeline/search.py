@@ -10,8 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from textdet2.document import Word
 from textdet2.geometry.polygons import polygon_nms
-from textdet2.io.records import Word
 from textdet2.pipeline.scan import Window
 
 Scan = Callable[[Window, float, float], list[Word]]  # of a window, a scale and the least score

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from textdet2.io.records import Word
+from textdet2.document import Word
 from textdet2.text.order import group_lines
 
 if TYPE_CHECKING:

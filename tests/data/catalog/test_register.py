@@ -5,9 +5,9 @@ from detectron2.structures import PolygonMasks
 from PIL import Image
 
 from textdet2.data.catalog import page_to_record, record_to_page, register_builtin, register_labels
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
 from textdet2.io.formats.benchmarks import BENCHMARKS
-from textdet2.io.records import Page, Word
 
 
 def names(dataset):

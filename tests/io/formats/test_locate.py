@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
 from textdet2.io.formats import read_labels
 from textdet2.io.formats.crops import is_crop
 from textdet2.io.formats.orientation import to_stored_pixels
 from textdet2.io.images import load_image
-from textdet2.io.records import Page, Word
 
 LINE = "1,2,5,2,5,4,1,4,a"
 

@@ -351,6 +351,6 @@ def test_a_folder_with_two_sets_is_refused(tmp_path, files):
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path, monkeypatch):
-    monkeypatch.setattr("textdet2.io.formats.sources.MAX_FILE_BYTES", 10)
+    monkeypatch.setattr("textdet2.io.formats.label_files.MAX_FILE_BYTES", 10)
     with pytest.raises(InputError, match="larger than the limit"):
         parse_labels(write(tmp_path, "a.txt", LINE))

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from pycocotools.coco import COCO
 
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
 from textdet2.io.formats import parse_labels, write_pages
-from textdet2.io.records import Page, Word
 
 OUTPUTS = {"jsonl": "o.jsonl", "csv": "o.csv", "coco": "o.json", "paddle": "o.txt", "icdar": "o"}
 TEXTS = ["a", "1,000", "12,34,ab", "0.5", '"hi"', "=1+1", "'=1", "-5", "é 測", "a\\", "####", "'"]

@@ -6,12 +6,12 @@ from detectron2.modeling import build_model
 from detectron2.utils.events import EventStorage
 
 from textdet2 import get_config
+from textdet2.data.annotations import prepare_annotations
 from textdet2.data.augmentation import ViewSampler
-from textdet2.data.labels import prepare_labels
 from textdet2.data.mapper import TextMapper
 from textdet2.data.sources import Scene
+from textdet2.document import Word
 from textdet2.geometry.points import points_to_polygon
-from textdet2.io.records import Word
 
 SIDE = 128
 
@@ -75,7 +75,7 @@ def make_sample():
         image = np.full((SIDE, SIDE, 3), 255, np.uint8)
         for word in words:
             _paint(image, word)
-        scene = Scene((SIDE, SIDE), prepare_labels(words, (SIDE, SIDE), k), lambda _: image)
+        scene = Scene((SIDE, SIDE), prepare_annotations(words, (SIDE, SIDE), k), lambda _: image)
         return TextMapper(ViewSampler((SIDE, SIDE), "fit"))(scene, np.random.default_rng(0))
 
     return make

@@ -7,9 +7,9 @@ from detectron2.engine import DefaultPredictor
 from detectron2.modeling import build_model
 
 from textdet2 import get_config
+from textdet2.document import Word
 from textdet2.errors import InputError
 from textdet2.geometry.polygons import to_shapes
-from textdet2.io.records import Word
 from textdet2.modeling.weights import save_model
 from textdet2.pipeline.settings import Options
 

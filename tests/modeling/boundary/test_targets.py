@@ -6,7 +6,7 @@ import torch
 from detectron2.modeling.matcher import Matcher
 from detectron2.structures import Boxes, RotatedBoxes, pairwise_iou_rotated
 
-from textdet2.io.records import Word
+from textdet2.document import Word
 from textdet2.modeling.boundary.frames import boxes_to_frames, frames_to_rotated
 from textdet2.modeling.boundary.targets import Targets
 

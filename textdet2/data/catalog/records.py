@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from detectron2.structures import BoxMode
 
-from textdet2.io.records import Page, Word
+from textdet2.document import Page, Word
 
 
 def page_to_record(page: Page, image_id: int = 0, exif: bool = True) -> dict[str, Any]:

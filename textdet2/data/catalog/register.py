@@ -4,6 +4,7 @@ The metadata of every entry:
     protocol: how it is scored unless the config says otherwise.
     quads: predictions are reduced to rectangles for scoring.
     crops: each image is one cropped word.
+    lines: a label may be a whole line of words.
     case_sensitive, punctuated: its transcriptions can be trusted in these respects.
 """
 
@@ -15,9 +16,9 @@ from typing import Any
 from detectron2.data import DatasetCatalog, MetadataCatalog
 
 from textdet2.data.catalog.records import page_to_record
+from textdet2.document import Page
 from textdet2.io.formats import Labels, parse_labels
 from textdet2.io.formats.benchmarks import SPLITS
-from textdet2.io.records import Page
 
 Records = list[dict[str, Any]]
 
@@ -34,6 +35,7 @@ def register_builtin() -> None:
             crops=benchmark.protocol == "recognition",
             case_sensitive=benchmark.case_sensitive,
             punctuated=benchmark.punctuated,
+            lines=benchmark.lines,
         )
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.formats.names import image_name
 from textdet2.io.images import natural_key
-from textdet2.io.records import Page
 
 VALIDATION_STRIDE = 12
 
@@ -32,6 +32,7 @@ class Benchmark:
         quads: its official script takes only quadrilaterals.
         exif: its labels follow the images' EXIF orientation.
         case_sensitive, punctuated: its transcriptions can be trusted in these respects.
+        lines: a label may be a whole line of words.
         duplicates: training images that are also test images. No training split has them.
         unranked: training images that common mirrors lack. They do not count towards every
             twelfth image, so that validation is the same with them and without them.
@@ -44,6 +45,7 @@ class Benchmark:
     exif: bool = True
     case_sensitive: bool = True
     punctuated: bool = True
+    lines: bool = False
     duplicates: tuple[str, ...] = ()
     unranked: tuple[str, ...] = ()
 
@@ -115,6 +117,17 @@ BENCHMARKS = {
         _one("funsd", "training_data/annotations", "training_data/images", "funsd"),
         _one("funsd", "testing_data/annotations", "testing_data/images", "funsd"),
     ),
+    "born-digital": Benchmark(
+        _one(
+            "born-digital",
+            "Challenge1_Training_Task1_GT",
+            "Challenge1_Training_Task12_Images",
+            "icdar",
+        )
+    ),
+    "sroie": Benchmark(_one("sroie", "box", "img", "icdar2015"), case_sensitive=False, lines=True),
+    "docbank": Benchmark(_one("docbank", "", "", "docbank")),
+    "xfund-zh": Benchmark(_one("xfund-zh", "train.json", "image", "paddle"), lines=True),
     "iiit5k": Benchmark(
         _one("iiit5k", "train", "train", "crop-folder"),
         _one("iiit5k", "test", "test", "crop-folder"),

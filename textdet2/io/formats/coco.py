@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import shapely
 
+from textdet2.document import Page, Word
 from textdet2.geometry.polygons import to_shapes
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import Log, box_coordinates, make_page, make_polygon, make_word
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page, Word
 
 _TEXT_FIELDS = ("text", "transcription", "utf8_string")
 _ADELAIDET_UNKNOWN, _ADELAIDET_PADDING = 95, 96  # below these: printable ASCII, from the space up

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from textdet2.document import Page
 from textdet2.io.formats.coco import parse_tables
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import Log
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page
 
 
 def read(file: LabelFile, log: Log, subset: str | None = None) -> list[Page]:

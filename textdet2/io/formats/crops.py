@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textdet2.document import Page, Word
 from textdet2.geometry.boxes import whole_image
+from textdet2.io.formats.label_files import LabelFile, page_per_file
 from textdet2.io.formats.matlab import load_variables, to_string
 from textdet2.io.formats.names import IMAGE_SUFFIX
 from textdet2.io.formats.parsing import Log, make_page, make_word, unquote, unquote_cell
-from textdet2.io.formats.sources import LabelFile, page_per_file
-from textdet2.io.records import Page, Word
 
 LIST_LINE = re.compile(rf'("?)([^\t]+?{IMAGE_SUFFIX})\1(?: *([\t,;])| |$)([^\t]*)', re.IGNORECASE)
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile, page_per_file
 from textdet2.io.formats.parsing import Log, make_polygon, make_word
-from textdet2.io.formats.sources import LabelFile, page_per_file
-from textdet2.io.records import Page, Word
 
 _FIELDS = 32  # a box, then 14 points as offsets from its top left
 

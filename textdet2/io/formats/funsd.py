@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.names import image_name
 from textdet2.io.formats.parsing import DONT_CARE, Log, box_coordinates, make_page, make_word
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page, Word
 
 _NOT_TEXT = " ☐☑\uf702\uf703"  # its labels for check boxes and other marks
 

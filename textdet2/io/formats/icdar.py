@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile, page_per_file
 from textdet2.io.formats.names import UniqueNames
 from textdet2.io.formats.parsing import (
     NUMBER,
@@ -20,8 +22,6 @@ from textdet2.io.formats.parsing import (
     to_quad,
     unquote,
 )
-from textdet2.io.formats.sources import LabelFile, page_per_file
-from textdet2.io.records import Page, Word
 
 _SEPARATOR = re.compile(rf"\s*{NUMBER} *([,;\t]?)")
 _SCORE = re.compile(r"\s*(0?\.\d+|[01]\.0*|\d(\.\d+)?[eE]-\d+)\s*")

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import Log, make_page, make_word, parse_json_line
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page, Word
 
 
 def read(file: LabelFile, log: Log) -> list[Page]:

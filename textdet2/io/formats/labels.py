@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.geometry.boxes import whole_image
 from textdet2.io.formats.benchmarks import SPLITS, find_split, recognize_layout
 from textdet2.io.formats.crops import is_crop
+from textdet2.io.formats.label_files import LabelFile, open_files
 from textdet2.io.formats.locate import ImageFinder
 from textdet2.io.formats.parsing import Log
-from textdet2.io.formats.registry import READERS, detect_format, several_sets
-from textdet2.io.formats.sources import LabelFile, open_files
+from textdet2.io.formats.registry import PARSERS, detect_format, several_sets
 from textdet2.io.images import image_size
-from textdet2.io.records import Page
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Labels:
     Attributes:
         pages: one for each image.
         path: the file, folder or archive that they came from.
-        format: a key of `READERS`.
+        format: a key of `PARSERS`.
         exif: coordinates follow the images' EXIF orientation.
         images: the folder of the images, if it is known.
     """
@@ -95,13 +95,13 @@ def parse_labels(
 
     Args:
         path: a file, folder or zip archive, or a benchmark split such as "totaltext_test".
-        format: a key of `READERS`. By default the content tells.
+        format: a key of `PARSERS`. By default the content tells.
         images: the images' folder, if it is not near the labels.
         log: where faults go. By default the first one raises `InputError`.
         exif: False for labels that ignore EXIF orientation. Total-Text and TD500 are known to.
     """
-    if format is not None and format not in READERS:
-        raise InputError(f"unknown label format {format!r}; choose from {', '.join(READERS)}")
+    if format is not None and format not in PARSERS:
+        raise InputError(f"unknown label format {format!r}; choose from {', '.join(PARSERS)}")
     known = (
         find_split(path)
         if isinstance(path, str) and path in SPLITS
@@ -111,7 +111,7 @@ def parse_labels(
     format = format or (known.format if known else None)
     with open_files(path) as files, _collector_paused():
         format, chosen = _select(path, files, format)
-        pages = READERS[format].read(chosen, log or Log())
+        pages = PARSERS[format].read(chosen, log or Log())
     folder = None if images is None else Path(images)
     if known:
         pages, folder, exif = (
@@ -119,7 +119,7 @@ def parse_labels(
             folder or known.images,
             exif and known.benchmark.exif,
         )
-    return Labels(pages, path, format, exif and READERS[format].exif, folder)
+    return Labels(pages, path, format, exif and PARSERS[format].exif, folder)
 
 
 def read_labels(
@@ -149,11 +149,11 @@ def _select(
     for file in files:
         groups.setdefault(file.suffix, []).append(file)
     if format is not None:
-        for suffix in READERS[format].suffixes:
+        for suffix in PARSERS[format].suffixes:
             if suffix in groups:
                 return format, groups[suffix]
         if len(groups) > 1:
-            raise InputError(f"{path}: holds no {' or '.join(READERS[format].suffixes)} files")
+            raise InputError(f"{path}: holds no {' or '.join(PARSERS[format].suffixes)} files")
         return format, files
     sets = [(name, group) for group in groups.values() if (name := detect_format(group))]
     # A lone line of text beside other labels is a note, not a set of one word crop.
@@ -161,7 +161,7 @@ def _select(
     if not sets:
         raise InputError(
             f"{path}: empty, or not labels in a known format. Name the format to see where "
-            f"reading fails: {', '.join(READERS)}"
+            f"reading fails: {', '.join(PARSERS)}"
         )
     if len(sets) > 1:
         raise several_sets([group[0] for _, group in sets])

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from textdet2.errors import InputError
-from textdet2.io.formats.sources import LabelFile
+from textdet2.io.formats.label_files import LabelFile
 
 
 @contextmanager

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import Log, box_coordinates, make_page, make_word
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page, Word
 
 
 def read(file: LabelFile, log: Log) -> list[Page]:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
+from textdet2.document import Page
 from textdet2.io.images import IMAGE_SUFFIXES
-from textdet2.io.records import Page
 from textdet2.text.charset import normalize
 
 IMAGE_SUFFIX = f"(?:{'|'.join(map(re.escape, sorted(IMAGE_SUFFIXES)))})"
 
 _DECORATED = re.compile(
-    rf"(?:poly_gt_|gt_|res_|voc_)*(.+?)(?:{IMAGE_SUFFIX})?(?:\.(?:txt|gt|mat|xml|json))?",
+    rf"(?:poly_gt_|gt_|res_|voc_)*(.+?)(?:{IMAGE_SUFFIX})?(?:\.(?:txt|csv|gt|mat|xml|json))?",
     re.IGNORECASE | re.DOTALL,
 )
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from PIL import ExifTags, Image
 
+from textdet2.document import Page
 from textdet2.io.images import image_size
-from textdet2.io.records import Page
 
 # By EXIF orientation: whether to mirror the viewer's x and y, before swapping them from 5 up.
 _MIRRORED = {2: (1, 0), 3: (1, 1), 4: (0, 1), 5: (0, 0), 6: (1, 0), 7: (1, 1), 8: (0, 1)}

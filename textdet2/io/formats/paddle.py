@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import (
     Log,
     label_text,
@@ -13,8 +15,6 @@ from textdet2.io.formats.parsing import (
     parse_json_line,
     unquote_cell,
 )
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page, Word
 
 
 def read(file: LabelFile, log: Log) -> list[Page]:

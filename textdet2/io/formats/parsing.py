@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from textdet2.document import Page, Word
 from textdet2.errors import InputError
 from textdet2.geometry.boxes import box_corners, min_area_box
-from textdet2.io.records import Page, Word
 from textdet2.text.charset import normalize
 
 DONT_CARE = "###"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from textdet2.io.records import Page
+from textdet2.document import Page
 
 
 def write(pages: Iterable[Page]) -> Iterator[str]:

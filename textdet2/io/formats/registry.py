@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.formats import (
     coco,
     cocotext,
     crops,
     ctw1500,
+    docbank,
     funsd,
     icdar,
     jsonl,
@@ -22,10 +24,9 @@ from textdet2.io.formats import (
     td500,
     totaltext,
 )
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.matlab import variable_names
 from textdet2.io.formats.parsing import NUMBER, Log
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def several_sets(files: Sequence[LabelFile]) -> InputError:
     return InputError(f"found more than one set of labels ({listed}); name one file or the format")
 
 
-READERS = {
+PARSERS = {
     "jsonl": _single(jsonl.read, ".jsonl"),
     "csv": _single(table.read, ".csv", ".tsv"),
     "coco": _single(coco.read, ".json"),
@@ -68,6 +69,7 @@ READERS = {
     "paddle": _single(paddle.read, ".txt"),
     "labelme": Format(labelme.read, (".json",)),
     "funsd": Format(funsd.read, (".json",)),
+    "docbank": Format(docbank.read, (".txt",)),
     "icdar": Format(icdar.read, (".txt",)),
     "icdar2015": Format(partial(icdar.read, columns=icdar.Columns(coordinates=8)), (".txt",)),
     "totaltext": Format(totaltext.read, (".mat", ".txt"), exif=False),

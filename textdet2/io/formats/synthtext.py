@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from textdet2.document import Page
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.matlab import load_variables, to_string
 from textdet2.io.formats.parsing import Log, make_page, make_word
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page
 
 _VARIABLES = ("imnames", "wordBB", "txt")
 

@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import Log, label_text, make_page, make_word
-from textdet2.io.formats.sources import LabelFile
-from textdet2.io.records import Page, Word
 
 COLUMNS = ("image", "page", "width", "height", "line", "text", "score", "text_score", "polygon")
 

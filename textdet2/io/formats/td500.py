@@ -6,9 +6,9 @@ The box is turned about its centre by `angle` radians, clockwise on screen.
 import math
 from collections.abc import Sequence
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile, page_per_file
 from textdet2.io.formats.parsing import Log, make_word
-from textdet2.io.formats.sources import LabelFile, page_per_file
-from textdet2.io.records import Page, Word
 
 
 def read(files: Sequence[LabelFile], log: Log) -> list[Page]:

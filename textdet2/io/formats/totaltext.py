@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from textdet2.document import Page, Word
+from textdet2.io.formats.label_files import LabelFile, page_per_file
 from textdet2.io.formats.matlab import load_variables, to_string
 from textdet2.io.formats.parsing import NUMBER, Log, make_word
-from textdet2.io.formats.sources import LabelFile, page_per_file
-from textdet2.io.records import Page, Word
 
 _RECORD = re.compile(
     r"x:\s*\[+(?P<x>[^]]*)\]+,\s*y:\s*\[+(?P<y>[^]]*)\]+,\s*ornt:\s*\[(?P<orientation>[^]]*)\],"

@@ -7,10 +7,10 @@ from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
+from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.files import atomic_write
 from textdet2.io.formats import coco, icdar, jsonl, paddle, plain, table
-from textdet2.io.records import Page
 
 Writer = Callable[[Iterable[Page], Path | None], None]
 

@@ -18,9 +18,9 @@ from detectron2.structures import ImageList
 from torch import Tensor
 
 from textdet2.config import build_settings
+from textdet2.document import Word
 from textdet2.geometry.crops import resize
 from textdet2.geometry.points import pad_points, points_to_polygon
-from textdet2.io.records import Word
 from textdet2.modeling.base import TextModel
 from textdet2.modeling.boundary.reader import AttentionReader
 from textdet2.modeling.boundary.roi_heads import BoundaryROIHeads

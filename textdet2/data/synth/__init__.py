@@ -1,5 +1,0 @@
-"""Synthetic training data: scenes, documents and single words. It needs no torch."""
-
-from textdet2.data.synth.synthesizer import KINDS, Synthesizer
-
-__all__ = ["KINDS", "Synthesizer"]

@@ -1,0 +1,87 @@
+"""A page and its words."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from textdet2.text.charset import CharProbs
+
+
+@dataclass(eq=False)
+class Word:
+    """A piece of text in an image.
+
+    Attributes:
+        polygon: (P, 2) x and y, clockwise from the word's top left where that is known.
+        text: None if the word is outlined but not transcribed.
+        score: the confidence, from 0 to 1, that this is a word.
+        text_score: the confidence in `text`.
+        line: the index of its line, in reading order.
+        ignore: marks a don't-care region of a label.
+        char_probs: what else each character might be. It guides lexicons and is not saved.
+    """
+
+    polygon: np.ndarray
+    text: str | None = None
+    score: float | None = None
+    text_score: float | None = None
+    line: int | None = None
+    ignore: bool = False
+    char_probs: CharProbs | None = field(default=None, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The word's JSON form, without the fields that it lacks."""
+        fields = {
+            "polygon": np.asarray(self.polygon, float).round(2).tolist(),
+            "score": _rounded(self.score),
+            "text": self.text,
+            "text_score": _rounded(self.text_score),
+            "line": self.line,
+            "ignore": self.ignore or None,
+        }
+        return _present(fields)
+
+
+@dataclass(eq=False)
+class Page:
+    """An image's words.
+
+    Attributes:
+        image: the image's path; empty if it came from memory.
+        width, height: its size as a viewer shows it, if known.
+        page: its number, from 1, in a file of several pages.
+        error: why the image could not be read.
+    """
+
+    image: str
+    width: int | None = None
+    height: int | None = None
+    words: list[Word] = field(default_factory=list)
+    page: int | None = None
+    error: str | None = None
+
+    @property
+    def text(self) -> str:
+        """The transcriptions, with spaces within a line and line breaks between lines."""
+        lines: dict[object, list[str]] = {}
+        for word in self.words:
+            if word.text and not word.ignore:
+                lines.setdefault(word if word.line is None else word.line, []).append(word.text)
+        return "\n".join(" ".join(line) for line in lines.values())
+
+    def to_dict(self) -> dict[str, Any]:
+        """The page's line in a JSON Lines file."""
+        name = {"image": self.image, "page": self.page}
+        if self.error is not None:
+            return _present({**name, "error": self.error})
+        words = [word.to_dict() for word in self.words]
+        return _present({**name, "width": self.width, "height": self.height, "words": words})
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else round(float(score), 4)
+
+
+def _present(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}

@@ -1,1 +1,0 @@
-"""`Reader`, the runtimes behind it, export and drawing."""

@@ -1,0 +1,142 @@
+"""Label files on a disk or inside a zip archive, behind one interface."""
+
+import io
+import json
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textdet2.document import Page, Word
+from textdet2.errors import InputError
+from textdet2.io.formats.names import image_name
+from textdet2.io.formats.parsing import Log, make_page
+from textdet2.io.images import natural_key
+
+LABEL_SUFFIXES = (".txt", ".tsv", ".gt", ".mat", ".xml", ".json", ".jsonl", ".csv")
+MAX_FILE_BYTES = 4 << 30
+
+_BYSTANDER = re.compile(
+    r"\.|__MACOSX$|(readme|licen[cs]e|classes|fileState)(\.\w+)?$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    """One file. `location` is what messages call it."""
+
+    location: str
+    read: Callable[[], bytes]
+
+    def __str__(self) -> str:
+        return self.location
+
+    @property
+    def suffix(self) -> str:
+        return "." + self.location.rpartition(".")[2].lower()
+
+    def text(self) -> str:
+        try:
+            return io.TextIOWrapper(io.BytesIO(self.read()), encoding="utf-8-sig").read()
+        except UnicodeDecodeError:
+            raise InputError(f"{self}: not UTF-8 text; save it as UTF-8") from None
+
+    def lines(self) -> list[str]:
+        return self.text().split("\n")
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.text())
+        except json.JSONDecodeError as error:
+            raise InputError(f"{self}, line {error.lineno}: invalid JSON ({error.msg})") from None
+
+
+def page_per_file(
+    files: Iterable[LabelFile], log: Log, read_words: Callable[[LabelFile], list[Word]]
+) -> list[Page]:
+    """Read a format in which each file labels the image that it is named after."""
+
+    def read_page(file: LabelFile) -> Page:
+        return make_page(image_name(file.location), read_words(file))
+
+    return [page for file in files if (page := log.parse(file, file, read_page)) is not None]
+
+
+@contextmanager
+def open_files(path: Path) -> Iterator[list[LabelFile]]:
+    """The file itself, or the label files of a folder or zip archive, in natural order.
+
+    Label files may lie in a subfolder, provided that only one subfolder has any.
+    """
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    if path.is_dir():
+        yield [_on_disk(file) for file in _choose(path, _walk(path))]
+    elif path.suffix.lower() == ".zip":
+        try:
+            archive = zipfile.ZipFile(path)
+        except zipfile.BadZipFile:
+            raise InputError(f"{path}: not a zip archive, or a truncated one") from None
+        with archive:
+            names = [name for name in archive.namelist() if _is_label(*name.split("/"))]
+            yield [
+                LabelFile(f"{path}/{name}", partial(_read_member, archive, name))
+                for name in _choose(path, names)
+            ]
+    else:
+        yield [_on_disk(str(path))]
+
+
+def _is_label(*parts: str) -> bool:
+    return parts[-1].lower().endswith(LABEL_SUFFIXES) and not any(map(_BYSTANDER.match, parts))
+
+
+def _walk(root: Path) -> Iterator[str]:
+    """The label files below `root`, not looking below a folder that has some."""
+    for folder, subfolders, names in os.walk(root):
+        prefix = Path(folder).as_posix()
+        labels = [f"{prefix}/{name}" for name in names if _is_label(name)]
+        subfolders[:] = [] if labels else [s for s in subfolders if not _BYSTANDER.match(s)]
+        yield from labels
+
+
+def _choose(root: Path, files: Iterable[str]) -> list[str]:
+    folders: dict[str, list[str]] = {}
+    for file in files:
+        folders.setdefault(file.rpartition("/")[0], []).append(file)
+    if not folders:
+        raise InputError(f"{root}: holds no label files ({', '.join(LABEL_SUFFIXES)})")
+    top = min(folders, key=len)
+    if top and not all(f"{folder}/".startswith(f"{top}/") for folder in folders):
+        listed = ", ".join(sorted(folders)[:8])
+        raise InputError(f"{root}: holds labels in several folders; name one of {listed}")
+    return sorted(folders[top], key=natural_key)
+
+
+def _check_size(location: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{location}: larger than the limit of {MAX_FILE_BYTES >> 30} GiB")
+
+
+def _on_disk(location: str) -> LabelFile:
+    def read() -> bytes:
+        with Path(location).open("rb") as stream:
+            _check_size(location, os.fstat(stream.fileno()).st_size)
+            return stream.read()
+
+    return LabelFile(location, read)
+
+
+def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    location = f"{archive.filename}/{name}"
+    _check_size(location, archive.getinfo(name).file_size)
+    try:
+        return archive.read(name)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        raise InputError(f"{location}: cannot be unpacked ({error})") from None

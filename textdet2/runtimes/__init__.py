@@ -1,0 +1,1 @@
+"""What runs a model: OpenVINO or torch, with export and its cache."""

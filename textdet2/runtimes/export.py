@@ -1,0 +1,87 @@
+"""Exports a model's networks to ONNX."""
+
+import io
+import warnings
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+import torch
+from detectron2.config import CfgNode
+from torch import Tensor, nn
+
+from textdet2.config import stored_config
+from textdet2.errors import InputError, MissingDependencyError
+from textdet2.geometry.crops import BOX_CROP_SIZE
+from textdet2.model_zoo.file import ModelInfo
+from textdet2.modeling.spotter import PipelineModel
+from textdet2.runtimes.exported import EXPORTABLE, ExportedModel
+from textdet2.runtimes.torch_runtime import load_model
+
+OPSET = 17
+
+
+class _Signature(NamedTuple):
+    """A graph's example input size, and the free axes of its input and of each named output."""
+
+    size: tuple[int, int]
+    pixels: dict[int, str]
+    outputs: dict[str, dict[int, str]]
+
+
+_BATCH = {0: "batch"}
+_SIGNATURES = {
+    "detector": _Signature(
+        (64, 96), {**_BATCH, 1: "height", 2: "width"}, {"maps": {**_BATCH, 2: "rows", 3: "columns"}}
+    ),
+    "rectifier": _Signature(BOX_CROP_SIZE, _BATCH, {"offsets": _BATCH, "turns": _BATCH}),
+    "reader": _Signature((32, 128), {**_BATCH, 2: "width"}, {"logits": {**_BATCH, 1: "columns"}}),
+}
+
+
+class _Graph(nn.Module):
+    """One part of a model, taking (N, H, W, 3) uint8 pixels."""
+
+    def __init__(self, model: nn.Module, part: Callable[[Tensor], Any]) -> None:
+        super().__init__()
+        self.model = model  # so that the tracer sees the part's tensors as weights
+        self.part = part
+
+    def forward(self, pixels: Tensor) -> Any:
+        return self.part(pixels.permute(0, 3, 1, 2).float())
+
+
+def export_model(cfg: CfgNode) -> ExportedModel:
+    """Traces each network of a config's model, with free batch and image sizes."""
+    if cfg.MODEL.META_ARCHITECTURE not in EXPORTABLE:
+        raise InputError(
+            f"{cfg.MODEL.META_ARCHITECTURE} does not export; {', '.join(EXPORTABLE)} do"
+        )
+    if find_spec("onnx") is None:
+        raise MissingDependencyError(["onnx"])
+    model = load_model(cfg).cpu()
+    assert isinstance(model, PipelineModel)
+    graphs = {
+        name: _trace(_Graph(model, part), _SIGNATURES[name]) for name, part in model.parts().items()
+    }
+    return ExportedModel(ModelInfo(stored_config(cfg), model.charset), dict(graphs))
+
+
+def _trace(graph: _Graph, signature: _Signature) -> bytes:
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(), torch.no_grad():
+        # The TorchScript exporter is deprecated, but several times faster than its successor,
+        # and a model's first use waits for it.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.filterwarnings("ignore", category=torch.jit.TracerWarning, module="detectron2")
+        torch.onnx.export(
+            graph.eval(),
+            (torch.zeros((2, *signature.size, 3), dtype=torch.uint8),),
+            buffer,  # type: ignore[arg-type]
+            input_names=["pixels"],
+            output_names=list(signature.outputs),
+            dynamic_axes={"pixels": signature.pixels, **signature.outputs},
+            opset_version=OPSET,
+            dynamo=False,
+        )
+    return buffer.getvalue()

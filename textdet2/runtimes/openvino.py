@@ -1,0 +1,94 @@
+"""Runs an exported model's graphs on the CPU, with OpenVINO and without torch."""
+
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from textdet2.errors import InputError
+from textdet2.ops.grouping import GroupingRule, Groups, group_borders
+from textdet2.runtimes.rounding import round_filters
+
+
+def _import_openvino() -> Any:
+    """Imports OpenVINO without its telemetry, which would report the import over the network."""
+    if "openvino_telemetry" in sys.modules:  # the host program has made its own choice
+        return __import__("openvino")
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    try:
+        return __import__("openvino")
+    finally:
+        del sys.modules["openvino_telemetry"]
+
+
+ov = _import_openvino()
+
+
+class OpenVINONetworks:
+    """The pipeline's `Networks`, in OpenVINO. Threads may share it.
+
+    Args:
+        graphs: ONNX files or their bytes, by part. Each is compiled when first needed.
+        threads: at most this many; None for every core.
+        exact: compute in float32 even where the CPU has a faster 16-bit type.
+    """
+
+    def __init__(self, graphs: dict[str, Path | bytes], threads: int | None, exact: bool) -> None:
+        self._graphs = graphs
+        self._core = ov.Core()
+        self._config = {
+            "PERFORMANCE_HINT": "LATENCY",
+            "EXECUTION_MODE_HINT": "ACCURACY" if exact else "PERFORMANCE",
+            "INFERENCE_NUM_THREADS": threads or 0,
+            "ENABLE_CPU_PINNING": False,
+            # Kernels are kept for each input size. The default lets them grow past a gigabyte.
+            "CPU_RUNTIME_CACHE_CAPACITY": "2000",
+        }
+        precision = self._core.get_property("CPU", "INFERENCE_PRECISION_HINT")
+        self._uses_bfloat16 = not exact and precision == ov.Type.bf16
+        self._requests: dict[str, Any] = {}
+        self._locks = {part: threading.Lock() for part in graphs}
+
+    def __contains__(self, part: str) -> bool:
+        return part in self._graphs
+
+    def group(self, images: np.ndarray, rule: GroupingRule) -> Groups:
+        with self._locks["detector"]:
+            return group_borders(self._infer("detector", images)[0], rule)
+
+    def run(self, part: str, crops: np.ndarray) -> tuple[np.ndarray, ...]:
+        with self._locks[part]:
+            return tuple(output.copy() for output in self._infer(part, crops))
+
+    def _infer(self, part: str, pixels: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The outputs are the request's own buffers, valid until its next use."""
+        if part not in self._requests:
+            self._requests[part] = self._compile(part).create_infer_request()
+        request = self._requests[part]
+        return request.infer(ov.Tensor(pixels, shared_memory=True), share_outputs=True).to_tuple()
+
+    def _compile(self, part: str) -> Any:
+        graph = self._graphs[part]
+        try:
+            model = self._core.read_model(graph)
+        except RuntimeError:
+            if not isinstance(graph, Path):
+                raise
+            raise InputError(
+                f"{graph} is damaged; delete its folder, and export or run again"
+            ) from None
+        if self._uses_bfloat16:
+            _round_depthwise_filters(model)
+        return self._core.compile_model(model, "CPU", self._config)
+
+
+def _round_depthwise_filters(model: Any) -> None:
+    for node in model.get_ops():
+        if node.get_type_name() == "GroupConvolution":
+            weights = node.input_value(1).get_node()
+            while weights.get_type_name() == "Reshape":
+                weights = weights.input_value(0).get_node()
+            if weights.get_type_name() == "Constant":
+                ov.utils.replace_node(weights, ov.op.Constant(round_filters(weights.data)))
