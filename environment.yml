@@ -9,14 +9,13 @@ dependencies:
   - py-opencv=*=headless*
   - onnx
   - pillow
-  - pyclipper
   - rapidfuzz
   - safetensors
   - scipy
   - shapely>=2.1
   - timm
   - tqdm
-  # To build. `make env` then installs textdet2 with pip, which also brings OpenVINO.
+  # To build. `make env` then installs textdet2 with pip, which also brings OpenVINO and AVIF.
   - pip
   - pybind11
   # To check. ONNX Runtime shows that exports do not depend on OpenVINO.
@@ -26,3 +25,8 @@ dependencies:
   - python-build
   - ruff=0.16
   - scikit-image
+  # The extras. conda-forge's pillow-heif does not go with its Detectron2, and from 1.9 on PyPI's
+  # would have pip replace conda's Pillow.
+  - pip:
+      - pillow-heif==1.8.*
+      - pypdfium2

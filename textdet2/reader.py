@@ -15,7 +15,8 @@ from PIL import Image
 
 from textdet2.document import Page
 from textdet2.errors import InputError
-from textdet2.io.images import ImageSource, count_pages, load_image
+from textdet2.io.images import load_image
+from textdet2.io.sources import ImageLike, LoadedPage, Remainder, load_only_page, load_pages
 from textdet2.model_zoo import DEFAULT_MODEL
 from textdet2.pipeline.pipeline import Pipeline
 from textdet2.pipeline.settings import Options
@@ -35,7 +36,7 @@ class Result(Page):
     It keeps its `source`, not its pixels, so that the results of many files stay small.
     """
 
-    source: ImageSource | None = field(default=None, repr=False)
+    source: ImageLike | None = field(default=None, repr=False)
 
     def draw(self, font: str | Path | None = None) -> Image.Image:
         """The image with its words outlined and written out, in `font` if one is given."""
@@ -80,23 +81,23 @@ class Reader:
         is_torch = runtime == "torch" or not isinstance(self._spotter, Pipeline)
         self._workers = 1 if threads == 1 or is_torch else 2
 
-    def __call__(self, image: ImageSource) -> Result:
+    def __call__(self, image: ImageLike) -> Result:
         """Finds and reads the words of an image."""
-        return self._process("spot", *_load_only_page(image))
+        return self._process("spot", *_start(load_only_page(image)))
 
-    def detect(self, image: ImageSource) -> Result:
+    def detect(self, image: ImageLike) -> Result:
         """Outlines the words of an image without reading them."""
-        return self._process("detect", *_load_only_page(image))
+        return self._process("detect", *_start(load_only_page(image)))
 
-    def recognize(self, image: ImageSource) -> Result:
+    def recognize(self, image: ImageLike) -> Result:
         """Reads an image that is one cropped word or line."""
-        return self._process("recognize", *_load_only_page(image))
+        return self._process("recognize", *_start(load_only_page(image)))
 
-    def read(self, image: ImageSource, polygons: Sequence[ArrayLike]) -> Result:
+    def read(self, image: ImageLike, polygons: Sequence[ArrayLike]) -> Result:
         """Reads the words in the given (P, 2) polygons: one word each, in the order given."""
-        return self._process(lambda _: polygons, *_load_only_page(image))
+        return self._process(lambda _: polygons, *_start(load_only_page(image)))
 
-    def map(self, images: Iterable[ImageSource], task: Task = "spot") -> Iterator[Result]:
+    def map(self, images: Iterable[ImageLike | Remainder], task: Task = "spot") -> Iterator[Result]:
         """One result for each image, or each page of a TIFF, in order.
 
         Work on consecutive images overlaps. One that cannot be read gives a result with an
@@ -110,7 +111,7 @@ class Reader:
             raise InputError("`map` takes several images; put one in a list")
         running: deque[Future[Result]] = deque()
         with ThreadPoolExecutor(self._workers) as pool:
-            for result, pixels in chain.from_iterable(map(_load_pages, images)):
+            for result, pixels in map(_start, chain.from_iterable(map(load_pages, images))):
                 running.append(pool.submit(self._process, task, result, pixels))
                 is_huge = pixels is not None and pixels.nbytes > _MAX_OVERLAP_BYTES
                 del pixels
@@ -159,31 +160,7 @@ def _check_polygon(polygon: ArrayLike) -> np.ndarray:
     return points
 
 
-def _name(image: ImageSource) -> str:
-    return os.fspath(image) if isinstance(image, str | os.PathLike) else ""
-
-
-def _load(image: ImageSource, page: int | None) -> tuple[Result, np.ndarray]:
-    pixels = load_image(image, page=page)
-    return Result(_name(image), pixels.shape[1], pixels.shape[0], page=page, source=image), pixels
-
-
-def _load_only_page(image: ImageSource) -> tuple[Result, np.ndarray]:
-    if (count := count_pages(image)) > 1:
-        raise InputError(
-            f"{_name(image) or 'the image'} has {count} pages: read them with `Reader.map`"
-        )
-    return _load(image, None)
-
-
-def _load_pages(image: ImageSource) -> Iterator[tuple[Result, np.ndarray | None]]:
-    try:
-        count = count_pages(image)
-    except InputError as error:
-        yield Result(_name(image), error=str(error)), None
-        return
-    for page in range(1, count + 1) if count > 1 else [None]:
-        try:
-            yield _load(image, page)
-        except InputError as error:
-            yield Result(_name(image), page=page, error=str(error)), None
+def _start(page: LoadedPage) -> tuple[Result, np.ndarray | None]:
+    height, width = (None, None) if page.pixels is None else page.pixels.shape[:2]
+    result = Result(page.name, width, height, page=page.number, error=page.error, source=page.image)
+    return result, page.pixels

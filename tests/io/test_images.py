@@ -6,9 +6,9 @@ import pytest
 from PIL import ExifTags, Image, ImageOps
 
 from textdet2 import InputError
-from textdet2.io import images
 from textdet2.io.files import atomic_write
-from textdet2.io.images import count_pages, find_images, image_size, load_image
+from textdet2.io.images import image_size, load_image
+from textdet2.io.sources import MAX_PIXELS, load_pages
 
 RGB = np.random.default_rng(0).integers(0, 256, (300, 20, 3), np.uint8)
 GREY = np.arange(256, dtype=np.uint8).reshape(8, 32)
@@ -17,6 +17,10 @@ GREY = np.arange(256, dtype=np.uint8).reshape(8, 32)
 def encode(image, format="PNG", **options):
     image.save(buffer := io.BytesIO(), format, **options)
     return buffer.getvalue()
+
+
+def count_pages(image):
+    return len(list(load_pages(image)))
 
 
 def test_every_kind_of_source_gives_the_same_pixels(tmp_path):
@@ -111,16 +115,8 @@ def test_bad_arrays_are_refused(source):
 
 @pytest.mark.parametrize("side", [13_300, 50_000])
 def test_the_size_limit_is_checked_before_decoding(side):
-    with pytest.raises(InputError, match=f"limit of {images.MAX_PIXELS:,}"):
+    with pytest.raises(InputError, match=f"limit of {MAX_PIXELS:,}"):
         load_image(f"P5 {side} {side} 255\n".encode())
-
-
-def test_folders_are_searched_in_natural_order(tmp_path):
-    for name in ("10.jpg", "2.JPG", "a/1.png", "notes.txt", "._2.jpg", ".cache/3.jpg"):
-        with atomic_write(tmp_path / name):
-            pass
-    found = find_images([tmp_path, tmp_path / "notes.txt"])
-    assert [path.name for path in found] == ["2.JPG", "10.jpg", "1.png", "notes.txt"]
 
 
 def test_a_failed_write_keeps_the_old_file(tmp_path):

@@ -51,11 +51,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import cv2
 
+    from textdet2.io.folders import list_files
     from textdet2.io.formats import write_pages
-    from textdet2.io.images import find_images
+    from textdet2.io.sources import SUFFIXES
     from textdet2.reader import Reader
 
-    images = find_images(args.paths, skip=args.draw)
+    images = list_files(args.paths, SUFFIXES, args.draw).files
     if not images:
         raise InputError(f"there are no images in {', '.join(args.paths)}")
     _check_output(
@@ -81,14 +82,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_output(output: Path | None, inputs: list[Path | str | None]) -> None:
-    from textdet2.io.images import IMAGE_SUFFIXES
+    from textdet2.io.sources import SUFFIXES
 
     if output is None or not output.exists():
         return
     for path in (Path(path) for path in inputs if path and Path(path).exists()):
         if output.samefile(path) or output.resolve().is_relative_to(path.resolve()):
             raise InputError(f"--output {output} would overwrite the input {path}")
-    if output.suffix.lower() in IMAGE_SUFFIXES:
+    if output.suffix.lower() in SUFFIXES:
         raise InputError(f"--output {output} would overwrite an image")
 
 

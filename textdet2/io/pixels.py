@@ -28,16 +28,21 @@ def pil_to_rgb(image: Image.Image) -> np.ndarray:
     return array_to_rgb(pixels)
 
 
-def array_to_rgb(array: np.ndarray) -> np.ndarray:
-    """The contiguous (H, W, 3) uint8 pixels of a grey, grey-alpha, RGB or RGBA array."""
+def check_array(array: np.ndarray) -> None:
+    """Refuses an array that is no image."""
     if array.dtype.kind not in "buif":
         raise InputError(f"an image array must hold real numbers, not {array.dtype}")
-    pixels = array[..., None] if array.ndim == 2 else array
-    if pixels.ndim != 3 or not 1 <= pixels.shape[2] <= 4 or pixels.size == 0:
+    if array.ndim not in (2, 3) or np.atleast_3d(array).shape[2] > 4 or array.size == 0:
         raise InputError(
             f"an image array must be (height, width) or (height, width, 1 to 4 channels), "
             f"not {array.shape}"
         )
+
+
+def array_to_rgb(array: np.ndarray) -> np.ndarray:
+    """The contiguous (H, W, 3) uint8 pixels of a grey, grey-alpha, RGB or RGBA array."""
+    check_array(array)
+    pixels = np.atleast_3d(array)
     has_alpha = pixels.shape[2] in (2, 4)
     colour = np.ascontiguousarray(_to_uint8(pixels[..., :-1] if has_alpha else pixels))
     if colour.shape[2] == 1:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from textdet2.document import Page
 from textdet2.errors import InputError
+from textdet2.io.folders import natural_key
 from textdet2.io.formats.names import image_name
-from textdet2.io.images import natural_key
 
 VALIDATION_STRIDE = 12
 

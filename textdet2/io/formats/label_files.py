@@ -15,9 +15,9 @@ from typing import Any
 
 from textdet2.document import Page, Word
 from textdet2.errors import InputError
+from textdet2.io.folders import natural_key
 from textdet2.io.formats.names import image_name
 from textdet2.io.formats.parsing import Log, make_page
-from textdet2.io.images import natural_key
 
 LABEL_SUFFIXES = (".txt", ".tsv", ".gt", ".mat", ".xml", ".json", ".jsonl", ".csv")
 MAX_FILE_BYTES = 4 << 30

@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from textdet2.errors import InputError
+from textdet2.io.folders import list_files
 from textdet2.io.formats.names import closest_paths, image_key
-from textdet2.io.images import IMAGE_SUFFIXES, find_images
+from textdet2.io.sources import SUFFIXES
 
 _IMAGE_FOLDERS = ("images", "image", "imgs", "img", "jpegimages")
 
@@ -53,15 +54,15 @@ class ImageFinder:
 
     def _candidates(self) -> Iterator[Sequence[Path]]:
         if self._images:
-            yield find_images(self._roots)
+            yield list_files(self._roots, SUFFIXES).files
             return
         for folder in (self._home, self._home.parent):
             entries = sorted(folder.iterdir()) if os.access(folder, os.R_OK) else []
-            yield [entry for entry in entries if entry.suffix.lower() in IMAGE_SUFFIXES]
+            yield [entry for entry in entries if entry.suffix.lower() in SUFFIXES]
             for entry in entries:
                 if entry.name.lower() in _IMAGE_FOLDERS and entry.is_dir():
                     twin = entry / self._home.name  # labels/train goes with images/train
-                    yield find_images([twin if twin.is_dir() else entry])
+                    yield list_files([twin if twin.is_dir() else entry], SUFFIXES).files
         for name in _IMAGE_FOLDERS:
             if (twin := self._home.parent.parent / name / self._home.name).is_dir():
-                yield find_images([twin])
+                yield list_files([twin], SUFFIXES).files

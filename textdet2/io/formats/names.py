@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from textdet2.document import Page
-from textdet2.io.images import IMAGE_SUFFIXES
+from textdet2.io.sources import SUFFIXES
 from textdet2.text.charset import normalize
 
-IMAGE_SUFFIX = f"(?:{'|'.join(map(re.escape, sorted(IMAGE_SUFFIXES)))})"
+IMAGE_SUFFIX = f"(?:{'|'.join(map(re.escape, sorted(SUFFIXES)))})"
 
+# Labelling tools seldom open these, so a label means the converted copy beside one.
+_ORIGINALS = (".pdf", ".heic", ".heif", ".hif")
 _DECORATED = re.compile(
     rf"(?:poly_gt_|gt_|res_|voc_)*(.+?)(?:{IMAGE_SUFFIX})?(?:\.(?:txt|csv|gt|mat|xml|json))?",
     re.IGNORECASE | re.DOTALL,
@@ -40,11 +42,12 @@ def closest_paths(path: str, candidates: Sequence[str]) -> list[str]:
         return list(candidates)
     wanted = path_parts(path)[::-1]
 
-    def agreement(candidate: str) -> tuple[int, bool, bool, bool]:
+    def agreement(candidate: str) -> tuple[int, bool, bool, bool, bool]:
         parts = path_parts(candidate)[::-1]
         folders = sum(takewhile(bool, map(operator.eq, parts[1:], wanted[1:])))
         same_name = image_name(candidate) == image_name(path)
-        return folders, parts[0] == wanted[0], same_name, parts == wanted
+        is_plain = not candidate.lower().endswith(_ORIGINALS)
+        return folders, parts[0] == wanted[0], same_name, parts == wanted, is_plain
 
     scores = list(map(agreement, candidates))
     best = max(scores)

@@ -2,14 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-from PIL import ExifTags, Image
-
 from textdet2.document import Page
-from textdet2.io.images import image_size
-
-# By EXIF orientation: whether to mirror the viewer's x and y, before swapping them from 5 up.
-_MIRRORED = {2: (1, 0), 3: (1, 1), 4: (0, 1), 5: (0, 0), 6: (1, 0), 7: (1, 1), 8: (0, 1)}
+from textdet2.io.exif import UPRIGHT
+from textdet2.io.sources import open_source
 
 
 def to_stored_pixels(page: Page, image: str) -> Page:
@@ -17,15 +12,10 @@ def to_stored_pixels(page: Page, image: str) -> Page:
 
     It is turned only if it states its size, and that is the size at which viewers show the image.
     """
-    size = image_size(image)
-    with Image.open(image) as opened:
-        orientation = opened.getexif().get(ExifTags.Base.Orientation, 1)
-    if orientation not in _MIRRORED or (page.width, page.height) != size:
+    with open_source(image) as source:
+        stored, turn = source.size(0), source.turn()
+    shown = turn.size(stored)
+    if turn == UPRIGHT or (page.width, page.height) != shown:
         return page
-    step = -1 if orientation >= 5 else 1
-    words = [
-        replace(w, polygon=np.where(_MIRRORED[orientation], size - w.polygon, w.polygon)[:, ::step])
-        for w in page.words
-    ]
-    width, height = size[::step]
-    return replace(page, width=width, height=height, words=words)
+    words = [replace(word, polygon=turn.to_stored(word.polygon, shown)) for word in page.words]
+    return replace(page, width=stored[0], height=stored[1], words=words)
