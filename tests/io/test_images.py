@@ -64,6 +64,43 @@ def test_transparent_ink_gets_a_contrasting_ground(ink, ground, hidden):
         np.testing.assert_array_equal(load_image(source)[..., 0], np.where(is_ink, ink, ground))
 
 
+DEFECTS = {
+    "hot pixel": (np.s_[3, 3], 65535),
+    "hot cluster": (np.s_[3:7, 3:7], 65535),
+    "hot column": (np.s_[:, 3], 65535),
+    "dead row": (np.s_[3], 0),
+    "scattered": (np.s_[3::47, 3::59], 40000),
+}
+
+
+@pytest.mark.parametrize("noise", [0, 4])
+@pytest.mark.parametrize("defect", DEFECTS)
+def test_a_sensors_defects_do_not_blank_a_dim_scan(print_text, defect, noise):
+    word = np.asarray(print_text("Harbour", 14).convert("L"), np.uint16)
+    scan = 9000 + np.pad(word, 300, constant_values=255)  # under a thousandth of it is ink
+    scan += np.random.default_rng(0).integers(noise + 1, size=scan.shape, dtype=np.uint16)
+    clean = load_image(scan)
+    where, value = DEFECTS[defect]
+    scan[where] = value
+    sound = scan != value
+    assert clean.min() == 0 and np.median(clean) > 250
+    np.testing.assert_allclose(load_image(scan)[sound], clean[sound], atol=2)
+
+
+def test_hairlines_alone_are_no_defect():
+    scan = np.full((40, 40), 900, np.uint16)
+    scan[20] = 100
+    assert load_image(scan)[19:21, 0, 0].tolist() == [255, 0]
+
+
+@pytest.mark.parametrize("share", [0.02, 0.5, 0.98])
+def test_white_ink_and_black_ink_both_show(share):
+    image = np.zeros((20, 400, 2), np.uint8)
+    image[5:15, ::4, 1] = 255
+    image[:, : round(400 * share), 0] = 255
+    assert 90 < load_image(image)[0, 0, 0] < 165
+
+
 @pytest.mark.parametrize("orientation", range(1, 9))
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF"])
 def test_exif_orientation(orientation, format):

@@ -13,6 +13,7 @@ from textdet2.errors import InputError
 
 _DEEP_MODES = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 _STRIP_PIXELS = 250_000
+_CONTRAST_SCALE = 12  # grey levels: this much more contrast makes up for e times as many pixels
 
 
 def pil_to_rgb(image: Image.Image) -> np.ndarray:
@@ -63,27 +64,55 @@ def _to_uint8(values: np.ndarray) -> np.ndarray:
     """Stretches deeper values over 0 to 255: scanners and sensors seldom fill their range."""
     if values.dtype == np.uint8:
         return values * np.uint8(255) if values.max() == 1 else values  # such as a mask
-    finite = (strip[np.isfinite(strip)] for strip in map(values.__getitem__, _strips(values)))
-    ends = [float(end) for strip in finite if strip.size for end in (strip.min(), strip.max())]
-    if not ends:
-        raise InputError("the image holds no finite value")
-    low, high = min(ends), max(ends)
+    low, high = _value_range(values)
     result = np.full(values.shape, 255 * (high > 0), np.uint8)
     for rows in _strips(values) if low < high else ():
         strip = np.nan_to_num(values[rows].astype(float), nan=high, posinf=high, neginf=low)
-        result[rows] = np.rint((strip - low) * (255 / (high - low)))
+        result[rows] = np.rint((strip.clip(low, high) - low) * (255 / (high - low)))
     return result
 
 
+def _value_range(values: np.ndarray) -> tuple[float, float]:
+    """The least and greatest value, less a sensor's defects.
+
+    A percentile would also cut off the few words of a large page. Instead, a value counts if it
+    holds at three pixels along a diagonal, as ink does and a hot pixel, row or column does not, or
+    if it is no further from the range of those than that range is wide.
+    """
+    strips, limits = list(_strips(values)), (-np.inf, np.inf)
+    blocks = (values[rows.start : rows.stop + 4] for rows in strips)
+    low, high = np.inf, -np.inf
+    for a, b, c in ((block[:-4, :-4], block[2:-2, 2:-2], block[4:, 4:]) for block in blocks):
+        low = min(low, _ends(np.maximum(np.maximum(a, b), c))[0])
+        high = max(high, _ends(np.minimum(np.minimum(a, b), c))[1])
+    if low < high:
+        limits = 2 * low - high, 2 * high - low
+    lows, highs = zip(*(_ends(values[rows], *limits) for rows in strips), strict=True)
+    if min(lows) > max(highs):
+        raise InputError("the image holds no finite value")
+    return min(lows), max(highs)
+
+
+def _ends(values: np.ndarray, low: float = -np.inf, high: float = np.inf) -> tuple[float, float]:
+    """The least and greatest value strictly between two limits; infinite if there is none."""
+    inside = values[(values > low) & (values < high)]
+    return (float(inside.min()), float(inside.max())) if inside.size else (np.inf, -np.inf)
+
+
 def _flatten(colour: np.ndarray, alpha: np.ndarray) -> None:
-    """Lays a transparent image, in place, on white, or on black if its outlines are light."""
-    visible = (alpha > alpha.max() // 2).view(np.uint8)
-    # The rim, since there thin letters outweigh a solid emblem.
-    rim = visible - cv2.erode(visible, None)
-    is_light = (
-        np.dot(cv2.mean(colour, rim if rim.any() else visible)[:3], (0.299, 0.587, 0.114)) > 150
-    )
-    flip = np.uint8(0 if is_light else 255)  # on white, it is the ink that fades towards zero
+    """Lays a transparent image, in place, on the grey that its outlines differ from most."""
+    ground = _contrasting_grey(colour, alpha)
     for rows in _strips(colour):
-        weight = cv2.cvtColor(alpha[rows], cv2.COLOR_GRAY2RGB)
-        colour[rows] = cv2.multiply(colour[rows] ^ flip, weight, scale=1 / 255) ^ flip
+        weight = alpha[rows, :, None] / np.float32(255)
+        colour[rows] = np.rint(colour[rows] * weight + ground * (1 - weight))
+
+
+def _contrasting_grey(colour: np.ndarray, alpha: np.ndarray) -> int:
+    """White for dark outlines, black for light ones, and a grey between if there are both."""
+    visible = (alpha > alpha.max() // 2).view(np.uint8)
+    rim = visible - cv2.erode(visible, None)  # Only here does the image meet the ground.
+    grey = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
+    counts = cv2.calcHist([grey], [0], rim if rim.any() else visible, [256], [0, 256]).ravel()
+    levels = np.arange(256)
+    blending = np.exp(-abs(levels[:, None] - levels) / _CONTRAST_SCALE) @ counts
+    return int(blending.argmin())
