@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     from textdet2.metrics import pair_pages
 
     truth = parse_labels(args.truth, args.truth_format, exif=args.exif)
-    predictions = parse_labels(args.predictions, args.predictions_format)
+    predictions = parse_labels(args.predictions, args.predictions_format, results=True)
     protocol = _choose_protocol(args, truth)
     _check_content(protocol, truth, predictions)
     if args.min_score is not None:

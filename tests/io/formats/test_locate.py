@@ -1,3 +1,6 @@
+import base64
+import json
+
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
@@ -68,6 +71,20 @@ def test_some_missing_images_warn_and_all_missing_is_an_error(tmp_path, caplog):
     make(tmp_path, {"set/a.jpg": None})
     assert len(read_labels(tmp_path / "set")) == 1
     assert "left out 1 labels" in caplog.text
+
+
+def test_a_label_means_the_converted_copy_of_a_photo_or_pdf(tmp_path):
+    make(tmp_path, {"a.txt": LINE, "a.jpg": None, "a.HEIC": "", "a.pdf": ""})
+    assert read_labels(tmp_path)[0].image == str(tmp_path / "a.jpg")
+
+
+def test_labelme_brings_its_own_copy_of_a_missing_image(tmp_path):
+    make(tmp_path, {"a.png": None})
+    data = base64.b64encode((tmp_path / "a.png").read_bytes()).decode()
+    make(tmp_path, {"a.json": json.dumps({"shapes": [], "imagePath": "a.png", "imageData": data})})
+    assert read_labels(tmp_path)[0].image == str(tmp_path / "a.png")
+    (tmp_path / "a.png").unlink()
+    assert load_image(read_labels(tmp_path)[0].image).shape == (6, 8, 3)
 
 
 def test_a_crop_fills_its_image(tmp_path):

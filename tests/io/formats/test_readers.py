@@ -6,6 +6,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.io import savemat
 
 from textdet2.errors import InputError
@@ -15,18 +16,23 @@ BOX = [10, 20, 50, 40]
 QUAD = [[10, 20], [50, 20], [50, 40], [10, 40]]
 FLAT = [10, 20, 50, 20, 50, 40, 10, 40]
 LINE = "10,20,50,20,50,40,10,40"
+QUOTED = ",".join(f'"{number}"' for number in FLAT)
 TEXT = 'Café, "1"'
 
 
-def coco(*annotations):
+def coco(*annotations, categories=()):
     images = [{"id": 7, "file_name": "a.jpg", "width": 64, "height": 48}]
     return json.dumps(
-        {"images": images, "annotations": [{"image_id": 7, **a} for a in annotations]}
+        {
+            "images": images,
+            "categories": [{"id": i, "name": name} for i, name in enumerate(categories, 1)],
+            "annotations": [{"image_id": 7, **a} for a in annotations],
+        }
     )
 
 
-def cocotext():
-    word = {"image_id": 7, "mask": FLAT, "language": "english"}
+def cocotext(mask=FLAT):
+    word = {"image_id": 7, "mask": mask, "bbox": [10, 20, 40, 20], "language": "english"}
     anns = {
         "1": {**word, "legibility": "legible", "utf8_string": TEXT},
         "2": {**word, "legibility": "illegible", "utf8_string": ""},
@@ -43,6 +49,40 @@ SAMPLES = {
     "icdar:boxes": ("gt_a.txt", '10, 20, 50, 40, "Café, \\"1\\""\n10, 20, 50, 40, "###"\n'),
     "icdar:spaces": ("gt_a.txt", '10 20 50 40 "Café, \\"1\\""\n10 20 50 40 "###"\n'),
     "icdar:adelaidet": ("a.txt", f"{LINE},####{TEXT}\n{LINE},#######\n"),
+    "icdar:csv": ("a.csv", f'{LINE},"Café, ""1"""\n,,,,,,,,\n{LINE},###\n'),
+    "icdar:terminated": ("gt_a.txt", f"{LINE},{TEXT},\n{LINE},###,\n"),
+    "icdar:quoted": ("gt_a.txt", f'{QUOTED},"Café, ""1"""\n{QUOTED},"###"\n'),
+    "icdar:mlt": ("gt_a.txt", f"{LINE},Latin,{TEXT}\n{LINE},None,###\n"),
+    "csv:ignore": (
+        "a.csv",
+        f'image,text,polygon,ignore\na.jpg,"Café, ""1""","{QUAD}",FALSE\na.jpg,,"{LINE}",TRUE\n',
+    ),
+    "paddle:star": (
+        "Label.txt",
+        "a.jpg\t" + dumps([{"transcription": text, "points": QUAD} for text in (TEXT, "*")]),
+    ),
+    "coco:mask": (
+        "a.json",
+        coco(
+            {"segmentation": [FLAT], "text": TEXT},
+            {
+                "segmentation": {"counts": "1"},
+                "bbox": [10, 20, 40, 20],
+                "ignore": "0",
+                "iscrowd": 1,
+            },
+        ),
+    ),
+    "coco:categories": (
+        "a.json",
+        coco(
+            {"segmentation": [FLAT], "text": TEXT, "category_id": 1},
+            {"segmentation": {"counts": "1"}, "category_id": 2},
+            {"segmentation": [FLAT], "category_id": 3},
+            categories=["sign", "person", "illegible text"],
+        ),
+    ),
+    "cocotext:odd": ("a.json", cocotext(FLAT[:-1])),
     "td500": ("a.gt", f"0 0 10 20 40 20 0.0 {TEXT}\n1 1 10 20 40 20 0.0\n"),
     "totaltext": (
         "poly_gt_a.txt",
@@ -170,10 +210,86 @@ def test_damage_is_read_or_reported_but_never_a_crash(tmp_path, sample):
     assert refused
 
 
-@pytest.mark.parametrize("text", ["1,000", "36,000,000", "42", "0.5", "$5,50", "B1,", "3 4 x"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,000",
+        "1,234,567,890",
+        "12,34,567",
+        "1,234,567 VND",
+        "12,50",
+        "Latin,x",
+        "42",
+        "0.5",
+        "$5,50",
+        "B1,",
+        "3 4 x",
+    ],
+)
 def test_numeric_text_among_quadrilaterals_stays_text(tmp_path, text):
     path = write(tmp_path, "a.txt", f"{LINE},word\n{LINE},{text}\n")
     assert words_of(path)[1] == (QUAD, text, False)
+
+
+def test_any_grouped_number_stays_text(tmp_path):
+    rng = np.random.default_rng(0)
+    for digits in rng.integers(1, 18, 100):
+        text = f"{rng.integers(10**digits):,}" + rng.choice(["", ".50", " km", "원", "+"])
+        assert words_of(write(tmp_path, "a.txt", f"{LINE},{text}\n{LINE},a"))[0][:2] == (QUAD, text)
+
+
+def test_one_longer_line_among_many_quadrilaterals_is_not_guessed_at(tmp_path):
+    quads = f"{LINE},word\n" * 30
+    path = write(tmp_path, "a.txt", f"{quads}{LINE},2,4,High St")
+    with pytest.raises(InputError, match=r"line 31: cannot tell.*icdar2015"):
+        parse_labels(path)
+    assert words_of(path, "icdar2015")[-1] == (QUAD, "2,4,High St", False)
+    path = write(tmp_path, "a.txt", f'{quads}{LINE},2,4,"High St"')
+    assert words_of(path)[-1] == ([*QUAD, [2, 4]], "High St", False)
+
+
+@pytest.mark.parametrize(
+    ("name", "results", "is_score"),
+    [("a.txt", False, False), ("a.txt", True, True), ("gt_a.txt", True, False)],
+)
+def test_a_last_fraction_is_a_score_only_in_results(tmp_path, name, results, is_score):
+    path = write(tmp_path, name, f"{LINE},0.50\n{LINE},0.99\n")
+    word = parse_labels(path, results=results).pages[0].words[0]
+    assert (word.score, word.text) == ((0.5, None) if is_score else (None, "0.50"))
+
+
+@pytest.mark.parametrize(
+    ("categories", "words"),
+    [(["text", "person"], 1), (["plate", "sign"], 2), (["a", "b", "text"], 2)],
+)
+def test_other_categories_are_left_out_only_beside_text(tmp_path, caplog, categories, words):
+    shapes = [{"segmentation": [FLAT], "category_id": number} for number in (1, 2)]
+    assert len(words_of(write(tmp_path, "a.json", coco(*shapes, categories=categories)))) == words
+    assert ("person" in caplog.text) == (words == 1)
+
+
+def test_cvat_turns_clockwise_about_the_centre(tmp_path):
+    text = coco({"bbox": [10, 20, 40, 20], "segmentation": [], "attributes": {"rotation": 90}})
+    ((polygon, _, _),) = words_of(write(tmp_path, "a.json", text))
+    np.testing.assert_allclose(polygon, [[40, 10], [40, 50], [20, 50], [20, 10]])
+
+
+def test_docbank(tmp_path):
+    Image.new("RGB", (200, 100)).save(tmp_path / "paper_3_ori.jpg")
+    tokens = [
+        ("ﬁeld", "CMR10", "paragraph"),
+        ("##LTLine##", "default", "table"),
+        ("x", "ABC+CMMI10", "paragraph"),
+        ("2", "CMR10", "equation"),
+        ("##LTFigure##", "default", "figure"),
+        ("Poincar´e", "CMR10", "paragraph"),
+    ]
+    rows = [f"{text}\t50\t200\t250\t400\t0\t0\t0\t{font}\t{role}" for text, font, role in tokens]
+    write(tmp_path, "paper_3.txt", "\r\n".join(rows))
+    assert parse_labels(tmp_path).format == "docbank"
+    assert words_of(tmp_path) == [(QUAD, "field", False)] + [(QUAD, None, True)] * 4
+    with pytest.raises(InputError, match="line 1: expected 10"):
+        parse_labels(write(tmp_path, "paper_3.txt", "word\t1\t2"), "docbank")
 
 
 def test_polygons_of_varied_length(tmp_path):
@@ -284,7 +400,7 @@ def test_crop_lists(tmp_path, text):
     [
         ("a.txt", f"{LINE},a\n\n10,20,50,20,50,40,10,b", "line 3: expected 8 coordinates"),
         ("a.txt", f"{LINE}\n{LINE}\n{LINE[:-3]}", "line 3: expected x,y coordinates"),
-        ("a.txt", f"{LINE},0.9\n{LINE},0.8\n{LINE}", "line 3: expected .* and a score"),
+        ("res_a.txt", f"{LINE},0.9\n{LINE},0.8\n{LINE}", "line 3: expected .* and a score"),
         ("a.txt", "50,20,10,40,a", "line 1: a box must be"),
         ("a.txt", "0 0.5 0.5 0.25 0.125", "YOLO"),
         ("a.gt", "0 0 1 2 3 4 0.1\n0 0 1 2", "line 2: expected index"),
@@ -298,6 +414,13 @@ def test_crop_lists(tmp_path, text):
         ("a.csv", "image,text,width\na.jpg,a,1.280", "line 2: the width must be a whole"),
         ("a.csv", "image,text,score\na.jpg,a,NaN", "line 2: a score must be finite"),
         ("a.txt", "a.png\tone\nb.png\ttwo\tremark", "line 2: expected an image path"),
+        ("a.txt", "a.png\t10\t10\t80\t30\tGarden", "not labels in a known format"),
+        ("a.txt", "a.png,10,10,80,30,Garden\nb.png,1,1,8,3,", "not labels in a known format"),
+        ("a.txt", "a.png 10 10 80 30 Garden", "not labels in a known format"),
+        ("a.csv", "image,xmin,ymin,xmax,ymax,text\na.png,1,1,8,3,a", "named `polygon`"),
+        ("a.csv", "image,text,ignore\na.png,a,maybe", "line 2: `ignore` must be true or false"),
+        ("a.jsonl", '{"image": "a", "words": [{"polygon": [1, 2], "ignore": "no"}]}', "true or"),
+        pytest.param("a.txt", "1,2," * 100_000 + "a", "over the limit of 1,000", id="points"),
         ("a.xml", "<annotation><object/></annotation>", "not CTW1500"),
         ("a.mat", "text", "not a readable MATLAB"),
         ("a.zip", "text", "not a zip"),

@@ -1,5 +1,6 @@
 import csv
 import json
+import zipfile
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from textdet2.io.formats import parse_labels, write_pages
 
 OUTPUTS = {"jsonl": "o.jsonl", "csv": "o.csv", "coco": "o.json", "paddle": "o.txt", "icdar": "o"}
 TEXTS = ["a", "1,000", "12,34,ab", "0.5", '"hi"', "=1+1", "'=1", "-5", "é 測", "a\\", "####", "'"]
+TEXTS += ["*", "a,", "Latin,b", 'a""b', "1,234,567,890", "7"]
 QUAD = np.array([[10.0, 20], [50, 20], [50, 40], [10, 40]])
 
 
@@ -18,7 +20,7 @@ def random_pages(seed):
     rng = np.random.default_rng(seed)
 
     def word():
-        polygon = rng.integers(-9, 99, (rng.choice([4, 4, 7, 14]), 2)).astype(float)
+        polygon = rng.integers(-9, 99, (rng.choice([4, 4, 5, 7, 14]), 2)).astype(float)
         if rng.random() < 0.2:
             return Word(polygon, ignore=True)
         return Word(polygon, str(rng.choice(TEXTS)), score=0.5, text_score=0.25, line=0)
@@ -32,7 +34,7 @@ def content(pages):
 
 @pytest.mark.parametrize(("format", "name"), [*OUTPUTS.items(), ("icdar", "o.zip")])
 def test_results_load_back_as_labels(tmp_path, format, name):
-    for seed in range(15):
+    for seed in range(40):
         pages = random_pages(seed)
         write_pages(iter(pages), format, tmp_path / name)
         labels = parse_labels(tmp_path / name)
@@ -77,10 +79,18 @@ def test_icdar2015_is_clockwise_integer_quads(tmp_path):
     assert (tmp_path / "res_img_1.txt").read_text() == "10,20,50,20,50,40,10,40\n" * 2
 
 
-def test_images_of_one_name_get_a_file_each(tmp_path):
-    names = ["x/a.jpg", "y/A.png", "a-2.jpg", "z/a.jpg"]
-    write_pages([Page(name, words=[Word(QUAD, name)]) for name in names], "icdar", tmp_path)
-    assert sorted(page.text for page in parse_labels(tmp_path).pages) == sorted(names)
+@pytest.mark.parametrize("output", ["out", "out.zip"])
+def test_icdar_loads_back_for_namesakes_and_pages(tmp_path, output):
+    places = [("x/a.jpg", None), ("y/A.png", None), ("a-2.jpg", None), ("a.pdf", 1), ("a.pdf", 2)]
+    pages = [Page(name, words=[Word(QUAD, f"{name} {n}")], page=n) for name, n in places]
+    write_pages(pages, "icdar", tmp_path / output)
+    found = {(page.image, page.page): page.text for page in parse_labels(tmp_path / output).pages}
+    assert found == {(name, n): f"{name} {n}" for name, n in places}
+
+
+def test_a_submission_holds_only_results(tmp_path):
+    write_pages([Page(f"test/img_{n}.jpg") for n in (1, 2)], "icdar2015", tmp_path / "s.zip")
+    assert zipfile.ZipFile(tmp_path / "s.zip").namelist() == ["res_img_1.txt", "res_img_2.txt"]
 
 
 def test_text_has_headings_only_for_several_images(capsys):

@@ -18,9 +18,11 @@ def read(file: LabelFile, log: Log, subset: str | None = None) -> list[Page]:
 
 
 def _to_coco(annotation: dict[str, Any]) -> dict[str, Any]:
+    outline = annotation.get("mask") or annotation.get("polygon") or []
+    is_cut = len(outline) % 2 and not isinstance(outline[0], list)
     return {
         **annotation,
-        "segmentation": annotation.get("mask") or annotation.get("polygon"),
+        "segmentation": None if is_cut else outline,  # Without one, the box counts.
         "iscrowd": annotation.get("legibility") != "legible"
         or annotation.get("language") == "not english",
     }

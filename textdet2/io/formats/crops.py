@@ -10,14 +10,24 @@ from textdet2.geometry.boxes import whole_image
 from textdet2.io.formats.label_files import LabelFile, page_per_file
 from textdet2.io.formats.matlab import load_variables, to_string
 from textdet2.io.formats.names import IMAGE_SUFFIX
-from textdet2.io.formats.parsing import Log, make_page, make_word, unquote, unquote_cell
+from textdet2.io.formats.parsing import NUMBER, Log, make_page, make_word, unquote, unquote_cell
 
 LIST_LINE = re.compile(rf'("?)([^\t]+?{IMAGE_SUFFIX})\1(?: *([\t,;])| |$)([^\t]*)', re.IGNORECASE)
+_BOXED_LINE = re.compile(
+    rf'{IMAGE_SUFFIX}"?(( *[\t,;] *"?{NUMBER}"?){{4}}|( +{NUMBER}){{4}} |\s*\t({NUMBER},){{4}})',
+    re.IGNORECASE,
+)
+
+
+def holds_boxes(lines: Sequence[str]) -> bool:
+    """Whether most lines name an image and then give coordinates, which are no transcription."""
+    filled = [line.strip() for line in lines if line.strip()]
+    return 2 * sum(bool(_BOXED_LINE.search(line)) for line in filled) > len(filled)
 
 
 def read_list(file: LabelFile, log: Log) -> list[Page]:
     """Lines of an image path, a tab, comma or space, and the transcription."""
-    return log.parse_each(file, file.lines(), _parse_line)
+    return log.parse_each(file, file.rows(), _parse_line)
 
 
 def _parse_line(line: str) -> Page:

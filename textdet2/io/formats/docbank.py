@@ -10,6 +10,7 @@ from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import DONT_CARE, Log, box_coordinates, make_page, make_word
 from textdet2.io.images import image_size
 
+_CELLS = 10  # the token, its box, its colour, its font and its role on the page
 _RULE = "##LTLine##"
 # Figures, and the fonts of formulas, whose tokens are not what a reader of the page would write.
 _UNRELIABLE_FONT = re.compile(
@@ -29,7 +30,9 @@ def read(files: Sequence[LabelFile], log: Log) -> list[Page]:
 
 
 def _parse(row: str, size: tuple[int, int]) -> Word:
-    text, *box, _, _, _, font, role = row.split("\t")
+    if len(cells := row.split("\t")) != _CELLS:
+        raise ValueError(f"expected {_CELLS} cells between tabs, found {len(cells)}")
+    text, *box, _, _, _, font, role = cells
     sides = [int(value) * side / 1000 for value, side in zip(box, size * 2, strict=True)]
     if text != _RULE and (
         role.strip() == "equation" or _UNRELIABLE_FONT.search(font) or _UNRELIABLE_TEXT.search(text)

@@ -1,12 +1,12 @@
 """Our JSON Lines: a line an image, as `Page.to_dict` gives it. Both results and labels."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from textdet2.document import Page, Word
+from textdet2.io.files import file_key
 from textdet2.io.formats.label_files import LabelFile
-from textdet2.io.formats.parsing import Log, make_page, make_word, parse_json_line
+from textdet2.io.formats.parsing import Log, dump_json, make_page, make_word, parse_json_line
 
 
 def read(file: LabelFile, log: Log) -> list[Page]:
@@ -35,6 +35,17 @@ def _parse_word(word: dict[str, Any]) -> Word:
     )
 
 
-def write(pages: Iterable[Page]) -> Iterator[str]:
+def write(pages: Iterable[Page], old: str | None = None) -> Iterator[str]:
+    """A line a page. Of the `old` lines, an error gives way to a new result for its page."""
+    if old:
+        pages = list(pages)
+        retried = {(file_key(page.image), page.page or 1) for page in pages}
+        lines = old.removesuffix("\n").split("\n")
+        yield from (f"{line}\n" for line in lines if _failed_page(line) not in retried)
     for page in pages:
-        yield json.dumps(page.to_dict(), ensure_ascii=False) + "\n"
+        yield dump_json(page.to_dict()) + "\n"
+
+
+def _failed_page(line: str) -> tuple[bytes, int] | None:
+    page = _parse_page(line) if '"error"' in line else None
+    return (file_key(page.image), page.page or 1) if page and page.error is not None else None

@@ -7,16 +7,16 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from textdet2.document import Page, Word
 from textdet2.errors import InputError
 from textdet2.io.folders import natural_key
-from textdet2.io.formats.names import image_name
+from textdet2.io.formats.index import INDEX, Entry, parse_index
+from textdet2.io.formats.names import image_name, path_parts
 from textdet2.io.formats.parsing import Log, make_page
 
 LABEL_SUFFIXES = (".txt", ".tsv", ".gt", ".mat", ".xml", ".json", ".jsonl", ".csv")
@@ -29,17 +29,31 @@ _BYSTANDER = re.compile(
 
 @dataclass(frozen=True)
 class LabelFile:
-    """One file. `location` is what messages call it."""
+    """One file.
+
+    Attributes:
+        location: what messages call it.
+        entry: the image that it labels, if the index of its folder says.
+    """
 
     location: str
-    read: Callable[[], bytes]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    entry: Entry | None = None
 
     def __str__(self) -> str:
         return self.location
 
     @property
+    def name(self) -> str:
+        return path_parts(self.location)[-1]
+
+    @property
     def suffix(self) -> str:
         return "." + self.location.rpartition(".")[2].lower()
+
+    def read(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
 
     def text(self) -> str:
         try:
@@ -49,6 +63,10 @@ class LabelFile:
 
     def lines(self) -> list[str]:
         return self.text().split("\n")
+
+    def rows(self) -> list[str]:
+        """The lines, with a spreadsheet's empty rows, which hold only separators, made blank."""
+        return [line if line.strip(' \t\xa0,;"') else "" for line in self.lines()]
 
     def json(self) -> Any:
         try:
@@ -63,7 +81,8 @@ def page_per_file(
     """Read a format in which each file labels the image that it is named after."""
 
     def read_page(file: LabelFile) -> Page:
-        return make_page(image_name(file.location), read_words(file))
+        image, page = file.entry or Entry(image_name(file.location))
+        return make_page(image, read_words(file), page=page)
 
     return [page for file in files if (page := log.parse(file, file, read_page)) is not None]
 
@@ -77,24 +96,35 @@ def open_files(path: Path) -> Iterator[list[LabelFile]]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if path.is_dir():
-        yield [_on_disk(file) for file in _choose(path, _walk(path))]
+        yield _indexed([_on_disk(file) for file in _choose(path, _walk(path))])
     elif path.suffix.lower() == ".zip":
-        try:
-            archive = zipfile.ZipFile(path)
-        except zipfile.BadZipFile:
-            raise InputError(f"{path}: not a zip archive, or a truncated one") from None
-        with archive:
+        with open_zip(path) as archive:
             names = [name for name in archive.namelist() if _is_label(*name.split("/"))]
-            yield [
-                LabelFile(f"{path}/{name}", partial(_read_member, archive, name))
-                for name in _choose(path, names)
-            ]
+            yield _indexed([_member(archive, name) for name in _choose(path, names)])
     else:
         yield [_on_disk(str(path))]
 
 
+def open_zip(path: Path) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path)
+    except zipfile.BadZipFile:
+        raise InputError(f"{path}: not a zip archive, or a truncated one") from None
+
+
 def _is_label(*parts: str) -> bool:
-    return parts[-1].lower().endswith(LABEL_SUFFIXES) and not any(map(_BYSTANDER.match, parts))
+    is_wanted = parts[-1] == INDEX or parts[-1].lower().endswith(LABEL_SUFFIXES)
+    return is_wanted and not any(map(_BYSTANDER.match, parts))
+
+
+def _indexed(files: list[LabelFile]) -> list[LabelFile]:
+    """The files, less their folder's index, and each with its entry in it."""
+    index = next((file for file in files if file.name == INDEX), None)
+    if index is None:
+        return files
+    entries = Log().parse(index, index.json(), parse_index) or {}
+    others = (file for file in files if file is not index)
+    return [replace(file, entry=entries.get(image_name(file.location))) for file in others]
 
 
 def _walk(root: Path) -> Iterator[str]:
@@ -125,18 +155,23 @@ def _check_size(location: str, size: int) -> None:
 
 
 def _on_disk(location: str) -> LabelFile:
-    def read() -> bytes:
-        with Path(location).open("rb") as stream:
-            _check_size(location, os.fstat(stream.fileno()).st_size)
-            return stream.read()
+    def open_file() -> IO[bytes]:
+        _check_size(location, Path(location).stat().st_size)
+        return Path(location).open("rb")
 
-    return LabelFile(location, read)
+    return LabelFile(location, open_file)
 
 
-def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+def _member(archive: zipfile.ZipFile, name: str) -> LabelFile:
     location = f"{archive.filename}/{name}"
-    _check_size(location, archive.getinfo(name).file_size)
-    try:
-        return archive.read(name)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise InputError(f"{location}: cannot be unpacked ({error})") from None
+
+    @contextmanager
+    def open_member() -> Iterator[IO[bytes]]:
+        _check_size(location, archive.getinfo(name).file_size)
+        try:
+            with archive.open(name) as stream:
+                yield stream
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+            raise InputError(f"{location}: cannot be unpacked ({error})") from None
+
+    return LabelFile(location, open_member)

@@ -90,6 +90,7 @@ def parse_labels(
     images: str | Path | None = None,
     log: Log | None = None,
     exif: bool = True,
+    results: bool = False,
 ) -> Labels:
     """Read labels without touching their images.
 
@@ -99,6 +100,7 @@ def parse_labels(
         images: the images' folder, if it is not near the labels.
         log: where faults go. By default the first one raises `InputError`.
         exif: False for labels that ignore EXIF orientation. Total-Text and TD500 are known to.
+        results: they are a model's output, so a fraction that ends an ICDAR line is a score.
     """
     if format is not None and format not in PARSERS:
         raise InputError(f"unknown label format {format!r}; choose from {', '.join(PARSERS)}")
@@ -111,6 +113,7 @@ def parse_labels(
     format = format or (known.format if known else None)
     with open_files(path) as files, _collector_paused():
         format, chosen = _select(path, files, format)
+        format = "icdar-results" if results and format == "icdar" else format
         pages = PARSERS[format].read(chosen, log or Log())
     folder = None if images is None else Path(images)
     if known:

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from textdet2.document import Page
@@ -57,13 +57,13 @@ def closest_paths(path: str, candidates: Sequence[str]) -> list[str]:
 class UniqueNames:
     """Names for files made from images, which differ even where the images' names do not."""
 
-    def __init__(self) -> None:
-        self._repeats: dict[str, int] = {}
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._repeats = dict.fromkeys(map(image_key, taken), 1)
 
     def take(self, page: Page) -> str:
         stem = name = image_name(page.image) + (f"-p{page.page}" if (page.page or 1) > 1 else "")
-        while name.casefold() in self._repeats:
-            self._repeats[stem.casefold()] += 1
-            name = f"{stem}-{self._repeats[stem.casefold()]}"
-        self._repeats[name.casefold()] = 1
+        while image_key(name) in self._repeats:
+            self._repeats[image_key(stem)] += 1
+            name = f"{stem}-{self._repeats[image_key(stem)]}"
+        self._repeats[image_key(name)] = 1
         return name

@@ -1,6 +1,5 @@
 """PaddleOCR's and PPOCRLabel's detection labels: an image path, a tab and a JSON list of words."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,6 +8,8 @@ from textdet2.errors import InputError
 from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import (
     Log,
+    any_flag,
+    dump_json,
     label_text,
     make_page,
     make_word,
@@ -18,7 +19,7 @@ from textdet2.io.formats.parsing import (
 
 
 def read(file: LabelFile, log: Log) -> list[Page]:
-    return log.parse_each(file, file.lines(), _parse_page)
+    return log.parse_each(file, file.rows(), _parse_page)
 
 
 def _parse_page(line: str) -> Page:
@@ -29,10 +30,13 @@ def _parse_page(line: str) -> Page:
 
 
 def _parse_word(word: dict[str, Any]) -> Word:
+    text = word.get("transcription")
+    # PaddleOCR trains on neither `###` nor `*`. In a result, which has a score, `*` was read.
+    is_star = text == "*" and "score" not in word
     return make_word(
         word["points"] or [],
-        word.get("transcription"),
-        ignore=word.get("difficult", False),
+        None if is_star else text,
+        ignore=any_flag(word, "difficult") or is_star,
         score=word.get("score"),
     )
 
@@ -47,12 +51,13 @@ def objection(page: Page) -> str | None:
     )
 
 
-def write(pages: Iterable[Page]) -> Iterator[str]:
+def write(pages: Iterable[Page], old: str | None = None) -> Iterator[str]:
+    yield old or ""
     for page in pages:
         if reason := objection(page):
             raise InputError(reason)
         words = [_format_word(word) for word in page.words]
-        yield f"{page.image}\t{json.dumps(words, ensure_ascii=False)}\n"
+        yield f"{page.image}\t{dump_json(words)}\n"
 
 
 def _format_word(word: Word) -> dict[str, Any]:

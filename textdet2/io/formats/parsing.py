@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from textdet2.text.charset import normalize
 DONT_CARE = "###"
 NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 MAX_COORDINATE = 1e7
+MAX_POINTS = 1000  # Mending an outline that crosses itself costs the square of this, and more.
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 _Item = TypeVar("_Item")
@@ -96,6 +98,8 @@ def make_polygon(coordinates: Sequence[Any]) -> np.ndarray:
     values = list(map(float, coordinates))
     if not values or len(values) % 2:
         raise ValueError(f"expected x, y pairs, found {len(values)} numbers")
+    if len(values) > 2 * MAX_POINTS:
+        raise ValueError(f"{len(values) // 2:,} points are over the limit of {MAX_POINTS:,}")
     if not math.hypot(*values) < MAX_COORDINATE * len(values) ** 0.5:
         raise ValueError(f"coordinates must be finite and below {MAX_COORDINATE:,.0f}")
     return np.array(values).reshape(-1, 2)
@@ -126,7 +130,7 @@ def make_word(
         score=_score(score),
         text_score=_score(text_score),
         line=_whole(line, "line"),
-        ignore=_flag(ignore) or cleaned == DONT_CARE,
+        ignore=parse_flag(ignore) or cleaned == DONT_CARE,
     )
 
 
@@ -154,8 +158,18 @@ def _score(value: Any) -> float | None:
     return None if value is None else float(value)
 
 
-def _flag(value: Any) -> bool:
-    return value.lower() not in ("", "0", "false") if isinstance(value, str) else bool(value)
+def parse_flag(value: Any, name: str = "ignore") -> bool:
+    """A boolean, also as 0 or 1 or in a spreadsheet's spelling. Absent is false."""
+    spelling = "" if value is None else str(value).strip().lower().removesuffix(".0")
+    if spelling not in ("", "0", "false", "1", "true"):
+        raise ValueError(f"`{name}` must be true or false, found {value!r}")
+    return spelling in ("1", "true")
+
+
+def any_flag(fields: Mapping[str, Any], *names: str) -> bool:
+    """Whether any of these fields is set."""
+    flags = [parse_flag(fields.get(name), name) for name in names]
+    return any(flags)
 
 
 def box_coordinates(left: float, top: float, right: float, bottom: float) -> list[float]:
@@ -163,6 +177,17 @@ def box_coordinates(left: float, top: float, right: float, bottom: float) -> lis
     if right < left or bottom < top:
         raise ValueError("a box must be given as left, top, right, bottom")
     return [left, top, right, top, right, bottom, left, bottom]
+
+
+def turned_box(x: float, y: float, width: float, height: float, radians: float) -> list[float]:
+    """The corners of a box that is turned about its centre, clockwise on screen."""
+    cos, sin = math.cos(radians), math.sin(radians)
+    u, v = width / 2, height / 2
+    return [
+        coordinate
+        for a, b in ((-u, -v), (u, -v), (u, v), (-u, v))
+        for coordinate in (x + u + a * cos - b * sin, y + v + a * sin + b * cos)
+    ]
 
 
 def to_quad(polygon: np.ndarray) -> np.ndarray:
@@ -173,11 +198,18 @@ def to_quad(polygon: np.ndarray) -> np.ndarray:
     return polygon if ax * by >= ay * bx else polygon[[0, 3, 2, 1]]
 
 
+def quote(text: str) -> str:
+    """The Robust Reading competitions' optional quoting of transcriptions."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def unquote(text: str) -> str:
-    """Undo the Robust Reading competitions' optional quoting of transcriptions."""
+    """Undo `quote`, or a spreadsheet's quoting, which doubles the quotes within."""
     text = text.strip()
+    if re.fullmatch(r'"[^"\\]*(""[^"\\]*)+"', text):
+        return unquote_cell(text)
     if len(text) > 1 and text[0] == text[-1] == '"':
-        return text[1:-1].replace("\\\\", "\\").replace('\\"', '"')
+        return re.sub(r'\\(["\\])', r"\1", text[1:-1])
     return text
 
 
@@ -193,6 +225,10 @@ def parse_json_line(line: str) -> Any:
         return json.loads(line)
     except json.JSONDecodeError as error:
         raise ValueError(f"invalid JSON ({error.msg})") from None
+
+
+def dump_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def label_text(word: Word) -> str:

@@ -70,8 +70,9 @@ PARSERS = {
     "labelme": Format(labelme.read, (".json",)),
     "funsd": Format(funsd.read, (".json",)),
     "docbank": Format(docbank.read, (".txt",)),
-    "icdar": Format(icdar.read, (".txt",)),
-    "icdar2015": Format(partial(icdar.read, columns=icdar.Columns(coordinates=8)), (".txt",)),
+    "icdar": Format(icdar.read, (".txt", ".csv")),
+    "icdar2015": Format(partial(icdar.read, quads=True), (".txt", ".csv")),
+    "icdar-results": Format(partial(icdar.read, results=True), (".txt", ".csv")),
     "totaltext": Format(totaltext.read, (".mat", ".txt"), exif=False),
     "ctw1500": Format(ctw1500.read, (".xml", ".txt")),
     "td500": Format(td500.read, (".gt",), exif=False),
@@ -104,9 +105,10 @@ _BY_JSON_KEY = {
 }
 _BY_FIRST_LINE = {
     r"x:\s*\[": "totaltext",
+    r"[^\t]+(\t\d+){7}\t[^\t]+\t[a-z]+\s*$": "docbank",
     r'.*\t[ "]*\[ *(\{|\][ "]*$)': "paddle",
     rf"\d+\s+[01](\s+{NUMBER}){{4}}\s+-?\d\.\d+": "td500",
-    rf"({NUMBER}( *[,;\t] *| +)){{3}}{NUMBER}": "icdar",
+    rf'("?{NUMBER}"?( *[,;\t] *| +)){{3}}"?{NUMBER}': "icdar",
 }
 _YOLO_LINE = re.compile(r"\d+( +[01]\.\d+){4,}")
 _SAMPLES = 20
@@ -147,6 +149,9 @@ def _detect_text(file: LabelFile, text: str) -> str | None:
     for pattern, name in _BY_FIRST_LINE.items():
         if re.match(pattern, lines[0]):
             return name
+    if crops.holds_boxes(lines):
+        return None
     if crops.LIST_LINE.fullmatch(lines[0].strip()):
         return "crop-list"
-    return "crop-folder" if len(lines) == 1 and file.suffix == ".txt" else None
+    is_one_text = len(lines) == 1 and "\t" not in text and file.suffix == ".txt"
+    return "crop-folder" if is_one_text else None

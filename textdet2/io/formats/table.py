@@ -11,12 +11,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from textdet2.document import Page, Word
+from textdet2.errors import InputError
 from textdet2.io.formats.label_files import LabelFile
 from textdet2.io.formats.parsing import Log, label_text, make_page, make_word
 
 COLUMNS = ("image", "page", "width", "height", "line", "text", "score", "text_score", "polygon")
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_BOX_COLUMN = re.compile(r"[xy]_?(\d|min|max)?|left|top|b?box(es)?|points|polygons|coord\w*|quad")
 _SEPARATORS = ",;\t"
 _HEADER_WITHIN = 20  # lines: a title may stand above it
 
@@ -38,6 +40,8 @@ def read(file: LabelFile, log: Log) -> list[Page]:
     if header is None:
         raise ValueError("expected a header with the columns `image` and `polygon` or `text`")
     start, separator, names = header
+    if "polygon" not in names and (box := next(filter(_BOX_COLUMN.fullmatch, names), None)):
+        raise ValueError(f"outlines must be in one column named `polygon`, not in `{box}`")
     pages: dict[tuple[str, int | None], Page] = {}
 
     def add_row(cells: list[str]) -> Word | None:
@@ -66,7 +70,7 @@ def _parse_word(row: dict[str, str]) -> Word | None:
     if outline == [] and not row.get("text"):
         return None
     numbers = {name: _number(row, name) for name in ("score", "text_score", "line")}
-    return make_word(outline, row.get("text"), **numbers)
+    return make_word(outline, row.get("text"), ignore=row.get("ignore"), **numbers)
 
 
 def _number(row: dict[str, str], column: str) -> float | None:
@@ -91,9 +95,14 @@ def _unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def write(pages: Iterable[Page]) -> Iterator[str]:
-    yield ",".join(COLUMNS) + "\n"
+def write(pages: Iterable[Page], old: str | None = None) -> Iterator[str]:
+    """The rows, below any `old` ones and in their columns, which a spreadsheet may have changed."""
+    old = old or ",".join(COLUMNS) + "\n"
+    _, separator, names = find_header(old.split("\n")) or (0, ",", COLUMNS)
+    yield old
     for page in pages:
+        if page.page is not None and "page" not in names:
+            raise InputError(f"{page.image} has several pages, but the table has no `page` column")
         shared = {
             "image": _guard(page.image),
             "page": page.page,
@@ -102,7 +111,8 @@ def write(pages: Iterable[Page]) -> Iterator[str]:
         }
         rows = [{**shared, **_format_word(word)} for word in page.words] or [shared]
         buffer = io.StringIO()
-        csv.DictWriter(buffer, COLUMNS, extrasaction="ignore", lineterminator="\n").writerows(rows)
+        writer = csv.writer(buffer, delimiter=separator, lineterminator="\n")
+        writer.writerows(map(row.get, names) for row in rows)
         yield buffer.getvalue()
 
 

@@ -3,12 +3,11 @@
 The box is turned about its centre by `angle` radians, clockwise on screen.
 """
 
-import math
 from collections.abc import Sequence
 
 from textdet2.document import Page, Word
 from textdet2.io.formats.label_files import LabelFile, page_per_file
-from textdet2.io.formats.parsing import Log, make_word
+from textdet2.io.formats.parsing import Log, make_word, parse_flag, turned_box
 
 
 def read(files: Sequence[LabelFile], log: Log) -> list[Page]:
@@ -19,11 +18,5 @@ def _parse_line(line: str) -> Word:
     fields = line.split(maxsplit=7)
     if len(fields) < 7:
         raise ValueError(f"expected index, difficult, x, y, width, height and angle in {line!r}")
-    difficult, x, y, width, height, angle = map(float, fields[1:7])
-    cos, sin = math.cos(angle), math.sin(angle)
-    u, v = width / 2, height / 2
-    corners = [
-        (x + u + a * cos - b * sin, y + v + a * sin + b * cos)
-        for a, b in ((-u, -v), (u, -v), (u, v), (-u, v))
-    ]
-    return make_word(corners, "".join(fields[7:]), ignore=difficult != 0)
+    box = turned_box(*map(float, fields[2:7]))
+    return make_word(box, "".join(fields[7:]), ignore=parse_flag(fields[1], "difficult"))
