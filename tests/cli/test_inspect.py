@@ -76,7 +76,8 @@ def test_samples_are_drawn_beside_their_images_without_harm(capsys):
 
 
 def test_drawing_never_replaces_a_labelled_image(tmp_path, capsys):
-    Image.new("RGB", (100, 50)).save("a.labels.jpg")
-    (tmp_path / "set/a.labels.txt").write_text("")
-    assert main(["inspect", ".", "--draw", "."]) == 1
-    assert "would overwrite" in capsys.readouterr().err
+    Image.new("RGB", (100, 50)).save("a-words.png")
+    (tmp_path / "set/a-words.txt").write_text("")
+    drawn = inspect(capsys, ".", "--draw", ".")[1]["drawn"]
+    assert sorted(drawn) == ["a-words-2.png", "a-words-words.png", "b-words.png"]
+    assert np.asarray(Image.open("a-words.png")).max() == 0

@@ -2,12 +2,13 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from textdet2.cli.main import main
-from textdet2.cli.spot import FORMATS
-from textdet2.io.formats import read_labels
+from textdet2.io.formats import WRITERS, read_labels
 
 
 @pytest.fixture
@@ -39,11 +40,9 @@ def test_a_bad_file_is_one_error_and_the_rest_go_on(photos, capsys):
     assert err.count("\n") == 1
 
 
-@pytest.mark.parametrize("format", FORMATS[1:])
+@pytest.mark.parametrize("format", [name for name in WRITERS if name != "text"])
 def test_results_load_back_as_labels(photos, format):
-    output = photos / {"coco": "r.json", "icdar": "r.zip", "paddle": "r.txt"}.get(
-        format, f"r.{format}"
-    )
+    output = photos / ("r.zip" if "icdar" in format else "r.txt")
     assert main(["spot", "a", "--format", format, "--output", str(output)]) == 0
     assert [page.text for page in read_labels(output, images=photos / "a")] == ["Harbour"]
 
@@ -113,3 +112,39 @@ def test_a_page_that_the_format_cannot_hold_loses_no_other(photos, print_text):
     print_text().save("scan.tif", save_all=True, append_images=[print_text()])
     assert main(["spot", "scan.tif", "a", "--format", "paddle", "--output", "r.txt"]) == 1
     assert "Harbour" in (photos / "r.txt").read_text()
+
+
+def test_a_folder_accounts_for_every_file(photos, capsys):
+    for name in ("a/notes.txt", "a/.hidden.png"):
+        Path(name).touch()
+    Path("a/linked").symlink_to("../b")
+    assert main(["spot", "a"]) == 0
+    out, err = capsys.readouterr()
+    assert "Market" in out and "not an image: 2, such as a/notes.txt" in err
+    Path("a/drive").symlink_to("unplugged")
+    assert main(["spot", "a"]) == 1
+    out, err = capsys.readouterr()
+    assert "Harbour" in out and "a/drive: No such file" in err
+
+
+@pytest.mark.parametrize(("format", "output"), [("jsonl", "r.jsonl"), ("icdar", "r")])
+def test_a_pdf_is_read_drawn_and_loaded_back(photos, print_text, format, output):
+    print_text("First").save(
+        "a/scan.pdf", save_all=True, append_images=[print_text("Second")], resolution=200
+    )
+    assert main(["spot", "a", "--format", format, "--output", output, "--draw", "drawn"]) == 0
+    pages = {page.text: page for page in read_labels(output, images="a")}
+    assert {text: page.page for text, page in pages.items()} == {
+        "First": 1,
+        "Second": 2,
+        "Harbour": None,
+    }
+    assert main(["inspect", output, "--images", "a", "--draw", "checked"]) == 0
+    for folder in ("drawn", "checked"):
+        with Image.open(f"{folder}/scan-page2-words.png") as drawing:
+            assert drawing.size == (pages["Second"].width, pages["Second"].height)
+
+
+def test_a_bad_font_is_refused_before_any_work(photos, capsys):
+    assert main(["spot", "a", "--draw", "out", "--font", "b/sign.png"]) == 1
+    assert capsys.readouterr() == ("", "textdet2: b/sign.png is not a font file\n")

@@ -79,27 +79,17 @@ def _list_characters(characters: list[str]) -> str:
 
 def _draw(result: Survey, folder: Path, samples: int) -> list[str]:
     """Draw pages spread evenly over the dataset, and return the files."""
-    from textdet2.io.drawing import draw_words
-    from textdet2.io.files import atomic_write
-    from textdet2.io.formats.names import UniqueNames
-    from textdet2.io.images import load_image
+    from textdet2.io.drawing_folder import DrawingFolder
 
     pages = result.usable
     count = min(samples, len(pages))
-    chosen = [pages[i * len(pages) // count] for i in range(count)]
-    names = UniqueNames()
-    targets = {folder / f"{names.take(page)}.labels.jpg": page for page in chosen}
-    existing = {target.resolve() for target in targets if target.exists()}
-    if existing and (clashes := existing & {Path(page.image).resolve() for page in pages}):
-        raise InputError(f"drawing would overwrite {min(clashes)}; choose another folder")
+    drawings = DrawingFolder(folder, (page.image for page in pages))
     drawn = []
-    for target, page in targets.items():
+    for page in (pages[i * len(pages) // count] for i in range(count)):
         try:
-            image = load_image(page.image, result.labels.exif, page.page)
+            drawings.save(page, path := drawings.take_name(page), result.labels.exif)
         except InputError as error:
             result.errors.append(str(error))
-            continue
-        with atomic_write(target) as stream:
-            draw_words(image, page.words).save(stream, "JPEG", quality=90)
-        drawn.append(str(target))
+        else:
+            drawn.append(str(path))
     return drawn

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from textdet2 import __version__
+from textdet2.cli.messages import say
 from textdet2.errors import InputError, MissingDependencyError
 
 # Each module has `add_arguments(parser)` and `run(args)`. Only the chosen one is imported.
@@ -42,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
     except (InputError, MissingDependencyError, OSError) as error:
-        print(f"textdet2: {error}", file=sys.stderr)
+        say(error)
         return 1
 
 

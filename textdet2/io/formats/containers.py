@@ -15,6 +15,7 @@ from textdet2.io.files import atomic_write, encode_text, is_stream, read_text
 from textdet2.io.formats import icdar
 from textdet2.io.formats.index import INDEX, Entry, format_index
 from textdet2.io.formats.label_files import LabelFile, open_files, open_zip
+from textdet2.io.formats.names import image_name
 from textdet2.io.formats.parsing import Log
 
 
@@ -32,6 +33,10 @@ class Writer(ABC):
     @abstractmethod
     def read(self, output: Path) -> list[Page]:
         """The pages of an earlier output, if there is one."""
+
+    def has_path(self, page: Page) -> bool:
+        """Whether a page from `read` has its image's path, and not a bare name or none."""
+        return bool(page.image)
 
     def is_folder(self, output: Path) -> bool:
         return False
@@ -95,6 +100,9 @@ class FolderWriter(Writer):
     def check(self, output: Path | None) -> None:
         if output is None or is_stream(output) or (self.is_folder(output) and output.is_file()):
             raise InputError("this format has a file an image: give a folder or a .zip as output")
+
+    def has_path(self, page: Page) -> bool:
+        return page.image != image_name(page.image)
 
     def is_folder(self, output: Path) -> bool:
         return output.suffix.lower() != ".zip"
