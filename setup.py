@@ -1,9 +1,10 @@
-"""Builds the native operator, with CUDA when `nvcc` is found.
+"""Builds the native operator, with CUDA when `nvcc` is found and works.
 
 TEXTDET2_CUDA=1 insists on the CUDA build and TEXTDET2_CUDA=0 skips it.
 TEXTDET2_CUDA_ARCHS names the architectures, as in "80 90".
 """
 
+import copy
 import os
 import re
 import shutil
@@ -13,6 +14,7 @@ from pathlib import Path
 
 from pybind11.setup_helpers import Pybind11Extension, build_ext
 from setuptools import Extension, find_packages, setup
+from setuptools.errors import CCompilerError, ExecError
 
 
 def find_nvcc() -> str | None:
@@ -43,15 +45,26 @@ class BuildNative(build_ext):
 
     def build_extension(self, ext: Extension) -> None:
         if nvcc := find_nvcc():
-            cuda_object = Path(self.build_temp, "grouping_cuda.o")
-            cuda_object.parent.mkdir(parents=True, exist_ok=True)
-            flags = ["-std=c++17", "-O3", "--fmad=false", "-Xcompiler=-fPIC", *architecture_flags()]
-            self.spawn([nvcc, *flags, "-c", "csrc/grouping_cuda.cu", "-o", str(cuda_object)])
-            ext.define_macros.append(("WITH_CUDA", None))
-            ext.extra_objects.append(str(cuda_object))
-            ext.library_dirs += cuda_library_dirs(nvcc)
-            ext.libraries += ["cudart_static", "dl", "rt", "pthread"]
-        super().build_extension(ext)
+            try:
+                return super().build_extension(self.with_cuda(ext, nvcc))
+            except (CCompilerError, ExecError, OSError) as error:
+                if os.environ.get("TEXTDET2_CUDA") == "1":
+                    raise
+                self.warn(f"the CUDA build failed, so this one is for the CPU only: {error}")
+        return super().build_extension(ext)
+
+    def with_cuda(self, ext: Extension, nvcc: str) -> Extension:
+        """Compiles the CUDA file, and gives a copy of the extension that links it."""
+        cuda_object = Path(self.build_temp, "grouping_cuda.o")
+        cuda_object.parent.mkdir(parents=True, exist_ok=True)
+        flags = ["-std=c++17", "-O3", "--fmad=false", "-Xcompiler=-fPIC", *architecture_flags()]
+        self.spawn([nvcc, *flags, "-c", "csrc/grouping_cuda.cu", "-o", str(cuda_object)])
+        ext = copy.deepcopy(ext)
+        ext.define_macros.append(("WITH_CUDA", None))
+        ext.extra_objects.append(str(cuda_object))
+        ext.library_dirs += cuda_library_dirs(nvcc)
+        ext.libraries += ["cudart_static", "dl", "rt", "pthread"]
+        return ext
 
 
 config_folders = {path.parent for path in Path("configs").rglob("*.yaml")}
