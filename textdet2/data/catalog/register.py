@@ -15,12 +15,13 @@ from typing import Any
 
 from detectron2.data import DatasetCatalog, MetadataCatalog
 
+from textdet2.data.catalog.lazy import LazyRecords, Record
 from textdet2.data.catalog.records import page_to_record
 from textdet2.document import Page
-from textdet2.io.formats import Labels, parse_labels
 from textdet2.io.formats.benchmarks import SPLITS
+from textdet2.io.formats.labels import PackedLabels, open_labels
 
-Records = list[dict[str, Any]]
+Records = Sequence[Record]
 
 
 def register_builtin() -> None:
@@ -48,9 +49,7 @@ def register_labels(
     **metadata: Any,
 ) -> None:
     """Register labels in any format that `parse_labels` reads, replacing an entry of that name."""
-    _register(
-        name, partial(_load, partial(parse_labels, path, format, images, exif=exif)), **metadata
-    )
+    _register(name, partial(_load, path, format, images, exif), **metadata)
 
 
 def register_pages(name: str, pages: Sequence[Page], exif: bool = True, **metadata: Any) -> None:
@@ -74,8 +73,10 @@ def _register(name: str, load: Callable[[], Records], crops: bool = False, **met
     MetadataCatalog.get(name).set(**(defaults | metadata))
 
 
-def _load(parse: Callable[[], Labels]) -> Records:
-    labels = parse()
+def _load(path: str | Path, format: str | None, images: str | Path | None, exif: bool) -> Records:
+    labels = open_labels(path, format, images, exif)
+    if isinstance(labels, PackedLabels):
+        return LazyRecords(labels)
     return _to_records(labels.attach_images(), labels.exif)
 
 

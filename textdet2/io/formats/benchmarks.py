@@ -1,12 +1,11 @@
 """The public benchmarks: where their publishers put the files, and how they are split."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.folders import natural_key
 from textdet2.io.formats.names import image_name
@@ -159,20 +158,20 @@ class Split:
     images: Path
     format: str | None
 
-    def select(self, pages: list[Page]) -> list[Page]:
-        """The split's share of the pages that its label files hold."""
+    def select(self, count: int, image: Callable[[int], str]) -> Sequence[int]:
+        """The indices of the split's share of `count` pages, whose images have these names."""
         if self.name in (None, "test"):
-            return pages
-        pages = sorted(pages, key=lambda page: natural_key(page.image))
-        ranked = [page for page in pages if image_name(page.image) not in self.benchmark.unranked]
+            return range(count)
+        order = sorted(range(count), key=lambda i: natural_key(image(i)))
+        ranked = [i for i in order if image_name(image(i)) not in self.benchmark.unranked]
         validation = ranked[::VALIDATION_STRIDE]
         if self.name == "val":
             return validation
         held_out = set(validation) if self.name == "train" else set()
         return [
-            page
-            for page in pages
-            if page not in held_out and image_name(page.image) not in self.benchmark.duplicates
+            i
+            for i in order
+            if i not in held_out and image_name(image(i)) not in self.benchmark.duplicates
         ]
 
 

@@ -4,16 +4,20 @@ import gc
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.geometry.boxes import whole_image
-from textdet2.io.formats.benchmarks import SPLITS, find_split, recognize_layout
+from textdet2.io.formats.benchmarks import SPLITS, Split, find_split, recognize_layout
 from textdet2.io.formats.crops import is_crop
 from textdet2.io.formats.label_files import LabelFile, open_files
 from textdet2.io.formats.locate import ImageFinder
+from textdet2.io.formats.packed import PackedPages
 from textdet2.io.formats.parsing import Log
 from textdet2.io.formats.registry import PARSERS, detect_format, several_sets
 from textdet2.io.images import image_size
@@ -59,29 +63,49 @@ class Labels:
                     missing.append(page)
                 else:
                     page.image = path
-                    found.append(log.parse(log.origin(page), page, self._measure))
-        self._report_missing(missing, log, any_found=bool(found))
+                    found.append(
+                        log.parse(log.origin(page), page, partial(_measure, exif=self.exif))
+                    )
+        _report_missing(self.path, missing, log, any_found=bool(found))
         return [page for page in found if page is not None]
 
-    def _measure(self, page: Page) -> Page:
-        if page.width is None or page.height is None:
-            page.width, page.height = image_size(page.image, self.exif, page.page)
-        for word in page.words:
-            if not len(word.polygon):
-                word.polygon = whole_image(page.width, page.height)
-        return page
 
-    def _report_missing(self, missing: list[Page], log: Log, any_found: bool) -> None:
-        names = ", ".join(page.image for page in missing[:4]) + ", ..." * (len(missing) > 4)
-        if missing and not any_found:
-            log.fault(self.path, f"found none of its images ({names}); name their folder")
-        elif missing and log.strict:
-            logger.warning(
-                "%s: left out %d labels with no image: %s", self.path, len(missing), names
-            )
-        else:
-            for page in missing:
-                log.fault(log.origin(page), f"the image {page.image} was not found")
+class PackedLabels:
+    """Labels too many to hold as objects. A page gets its image's path and size on access."""
+
+    def __init__(self, labels: Labels, pages: PackedPages) -> None:
+        finder, self.exif = ImageFinder(labels.path, labels.images), labels.exif
+        # A search by name holds every image's path, so one missing image must not start it.
+        paths_hold = any(finder.at_path(pages.image(i)) for i in range(len(pages)))
+        self._find = finder.at_path if paths_hold else finder.find
+        is_found = np.array([bool(self._find(pages.image(i))) for i in range(len(pages))], bool)
+        self.pages, missing = (pages.take(np.flatnonzero(mask)) for mask in (is_found, ~is_found))
+        _report_missing(labels.path, missing, Log(), any_found=bool(self.pages))
+
+    def page(self, index: int) -> Page:
+        page = self.pages[index]
+        page.image = self._find(page.image) or page.image
+        return _measure(page, self.exif)
+
+
+def _measure(page: Page, exif: bool) -> Page:
+    if page.width is None or page.height is None:
+        page.width, page.height = image_size(page.image, exif, page.page)
+    for word in page.words:
+        if not len(word.polygon):
+            word.polygon = whole_image(page.width, page.height)
+    return page
+
+
+def _report_missing(path: Path, missing: Sequence[Page], log: Log, any_found: bool) -> None:
+    names = ", ".join(page.image for page in missing[:4]) + ", ..." * (len(missing) > 4)
+    if missing and not any_found:
+        log.fault(path, f"found none of its images ({names}); name their folder")
+    elif missing and log.strict:
+        logger.warning("%s: left out %d labels with no image: %s", path, len(missing), names)
+    else:
+        for page in missing:
+            log.fault(log.origin(page), f"the image {page.image} was not found")
 
 
 def parse_labels(
@@ -102,6 +126,30 @@ def parse_labels(
         exif: False for labels that ignore EXIF orientation. Total-Text and TD500 are known to.
         results: they are a model's output, so a fraction that ends an ICDAR line is a score.
     """
+    labels, pages = _parse(path, format, images, log or Log(), exif, results)
+    with _collector_paused():
+        return replace(labels, pages=list(pages))
+
+
+def open_labels(
+    path: str | Path, format: str | None = None, images: str | Path | None = None, exif: bool = True
+) -> Labels | PackedLabels:
+    """As `parse_labels`, except that a format as large as SynthText's stays packed."""
+    labels, pages = _parse(path, format, images, Log(), exif, results=False)
+    if isinstance(pages, PackedPages):
+        return PackedLabels(labels, pages)
+    return replace(labels, pages=list(pages))
+
+
+def _parse(
+    path: str | Path,
+    format: str | None,
+    images: str | Path | None,
+    log: Log,
+    exif: bool,
+    results: bool,
+) -> tuple[Labels, Sequence[Page]]:
+    """The labels without their pages, and the pages as their format holds them."""
     if format is not None and format not in PARSERS:
         raise InputError(f"unknown label format {format!r}; choose from {', '.join(PARSERS)}")
     known = (
@@ -114,15 +162,21 @@ def parse_labels(
     with open_files(path) as files, _collector_paused():
         format, chosen = _select(path, files, format)
         format = "icdar-results" if results and format == "icdar" else format
-        pages = PARSERS[format].read(chosen, log or Log())
+        pages = PARSERS[format].read(chosen, log)
     folder = None if images is None else Path(images)
     if known:
         pages, folder, exif = (
-            known.select(pages),
+            _share(known, pages),
             folder or known.images,
             exif and known.benchmark.exif,
         )
-    return Labels(pages, path, format, exif and PARSERS[format].exif, folder)
+    return Labels([], path, format, exif and PARSERS[format].exif, folder), pages
+
+
+def _share(split: Split, pages: Sequence[Page]) -> Sequence[Page]:
+    if isinstance(pages, PackedPages):
+        return pages.take(split.select(len(pages), pages.image))
+    return [pages[i] for i in split.select(len(pages), lambda i: pages[i].image)]
 
 
 def read_labels(

@@ -30,12 +30,18 @@ class ImageFinder:
         self._home = (labels if labels.is_dir() else labels.parent).absolute()
         self._roots = [images.absolute()] if images else [self._home, Path.cwd(), self._home.parent]
 
-    def find(self, name: str) -> str | None:
-        """The image's path, or None if there is no such image."""
+    def at_path(self, name: str) -> str | None:
+        """The image, if it is where its label says."""
         for root in self._roots:
             path = root / name.replace("\\", "/")
             if path.suffix and os.path.isfile(path):  # noqa: PTH113 (Path raises on long names)
                 return str(path)
+        return None
+
+    def find(self, name: str) -> str | None:
+        """The image's path, or None if there is no such image."""
+        if path := self.at_path(name):
+            return path
         for index in self._indices:
             if found := closest_paths(name, index.get(image_key(name), [])):
                 if len(found) > 1:

@@ -40,15 +40,15 @@ class Format:
             those of the stored pixels, whatever the EXIF orientation says.
     """
 
-    read: Callable[[Sequence[LabelFile], Log], list[Page]]
+    read: Callable[[Sequence[LabelFile], Log], Sequence[Page]]
     suffixes: tuple[str, ...]
     exif: bool = True
 
 
-def _single(read: Callable[[LabelFile, Log], list[Page]], *suffixes: str) -> Format:
+def _single(read: Callable[[LabelFile, Log], Sequence[Page]], *suffixes: str) -> Format:
     """A format that holds a whole dataset in one file."""
 
-    def read_one(files: Sequence[LabelFile], log: Log) -> list[Page]:
+    def read_one(files: Sequence[LabelFile], log: Log) -> Sequence[Page]:
         if len(files) > 1:
             raise several_sets(files)
         return log.parse(files[0], files[0], lambda file: read(file, log)) or []

@@ -2,24 +2,28 @@
 
 import numpy as np
 
-from textdet2.document import Page
 from textdet2.io.formats.label_files import LabelFile
-from textdet2.io.formats.matlab import load_variables, to_string
-from textdet2.io.formats.parsing import Log, make_page, make_word
+from textdet2.io.formats.matlab import iter_cells, to_string
+from textdet2.io.formats.packed import PackedPages
+from textdet2.io.formats.parsing import MAX_COORDINATE, Log
 
 _VARIABLES = ("imnames", "wordBB", "txt")
 
 
-def read(file: LabelFile, log: Log) -> list[Page]:
-    variables = load_variables(file, _VARIABLES)  # The character boxes are most of the file.
-    rows = zip(*(variables[name].ravel() for name in _VARIABLES), strict=True)
-    return log.parse_each(file, rows, _parse_page, "image")
+def read(file: LabelFile, log: Log) -> PackedPages:
+    """The file has seven million words, so it is never in memory whole."""
+    pages = PackedPages()
 
+    def add_page(row: tuple[np.ndarray, ...]) -> None:
+        name, boxes, lines = row
+        quads = boxes.reshape(2, 4, -1).T  # One word has no third axis.
+        texts = " ".join(lines.ravel()).split()
+        if len(texts) != len(quads):
+            raise ValueError(f"{len(quads)} word boxes but {len(texts)} words")
+        if not (abs(quads) < MAX_COORDINATE).all():
+            raise ValueError(f"coordinates must be finite and below {MAX_COORDINATE:,.0f}")
+        pages.add(to_string(name), quads, texts)
 
-def _parse_page(row: tuple[np.ndarray, ...]) -> Page:
-    name, boxes, lines = row
-    quads = boxes.reshape(2, 4, -1).T.reshape(-1, 8).tolist()  # One word has no third axis.
-    texts = " ".join(lines.ravel()).split()
-    if len(texts) != len(quads):
-        raise ValueError(f"{len(quads)} word boxes but {len(texts)} words")
-    return make_page(to_string(name), list(map(make_word, quads, texts)))
+    rows = zip(*(iter_cells(file, name) for name in _VARIABLES), strict=True)
+    log.parse_each(file, rows, add_page, "image")
+    return pages
