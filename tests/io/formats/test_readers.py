@@ -57,6 +57,10 @@ SAMPLES = {
         "a.csv",
         f'image,text,polygon,ignore\na.jpg,"Café, ""1""","{QUAD}",FALSE\na.jpg,,"{LINE}",TRUE\n',
     ),
+    "paddle:semicolon": (
+        "Label.txt",
+        "a.jpg;" + dumps([{"transcription": text, "points": QUAD} for text in (TEXT, "###")]),
+    ),
     "paddle:star": (
         "Label.txt",
         "a.jpg\t" + dumps([{"transcription": text, "points": QUAD} for text in (TEXT, "*")]),
@@ -401,6 +405,7 @@ def test_crop_lists(tmp_path, text):
         ("a.txt", f"{LINE},a\n\n10,20,50,20,50,40,10,b", "line 3: expected 8 coordinates"),
         ("a.txt", f"{LINE}\n{LINE}\n{LINE[:-3]}", "line 3: expected x,y coordinates"),
         ("res_a.txt", f"{LINE},0.9\n{LINE},0.8\n{LINE}", "line 3: expected .* and a score"),
+        ("a.txt", f"My labels\n{LINE},a\n{LINE},b", "line 1: expected"),
         ("a.txt", "50,20,10,40,a", "line 1: a box must be"),
         ("a.txt", "0 0.5 0.5 0.25 0.125", "YOLO"),
         ("a.gt", "0 0 1 2 3 4 0.1\n0 0 1 2", "line 2: expected index"),

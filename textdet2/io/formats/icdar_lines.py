@@ -73,7 +73,7 @@ class Columns:
             results: a fraction that ends a line is a score. In labels it is a text, as a price is.
             quads: every line has eight coordinates.
         """
-        first = _SEPARATOR.match(lines[0]) if lines else None
+        first = next(filter(None, map(_SEPARATOR.match, lines)), None)
         separator = (first[1] or " ") if first else ","
         padding = min((_padding(line, separator) for line in lines), default="")
         columns = cls(separator, padding, _QUAD if quads else None, fixed=quads)

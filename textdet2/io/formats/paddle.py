@@ -1,5 +1,6 @@
 """PaddleOCR's and PPOCRLabel's detection labels: an image path, a tab and a JSON list of words."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -17,15 +18,18 @@ from textdet2.io.formats.parsing import (
     unquote_cell,
 )
 
+# A spreadsheet may have saved the tab as a comma or a semicolon.
+LINE = re.compile(r'(.+?)[\t,;]([ "]*\[ *(?:\{.*|\][ "]*$))')
+
 
 def read(file: LabelFile, log: Log) -> list[Page]:
     return log.parse_each(file, file.rows(), _parse_page)
 
 
 def _parse_page(line: str) -> Page:
-    image, _, words = map(unquote_cell, line.strip().partition("\t"))
-    if not words:
+    if not (match := LINE.match(line.strip(" \t,;"))):
         raise ValueError("expected an image path, a tab and a JSON list of words")
+    image, words = map(unquote_cell, match.groups())
     return make_page(image, [_parse_word(word) for word in parse_json_line(words)])
 
 

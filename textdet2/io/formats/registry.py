@@ -103,10 +103,10 @@ _BY_JSON_KEY = {
     "image_id": "coco",
     "image": "jsonl",
 }
-_BY_FIRST_LINE = {
+_BY_LINE = {
     r"x:\s*\[": "totaltext",
     r"[^\t]+(\t\d+){7}\t[^\t]+\t[a-z]+\s*$": "docbank",
-    r'.*\t[ "]*\[ *(\{|\][ "]*$)': "paddle",
+    paddle.LINE.pattern: "paddle",
     rf"\d+\s+[01](\s+{NUMBER}){{4}}\s+-?\d\.\d+": "td500",
     rf'("?{NUMBER}"?( *[,;\t] *| +)){{3}}"?{NUMBER}': "icdar",
 }
@@ -146,8 +146,10 @@ def _detect_text(file: LabelFile, text: str) -> str | None:
         return "ctw1500"
     if _YOLO_LINE.fullmatch(lines[0].strip()):
         raise InputError(f"{file}: these look like YOLO labels; export COCO instead")
-    for pattern, name in _BY_FIRST_LINE.items():
-        if re.match(pattern, lines[0]):
+    for pattern, name in _BY_LINE.items():
+        # One bad line, even the first, must not hide the format: its reader can say what is wrong.
+        matches = [bool(re.match(pattern, line)) for line in lines[:_SAMPLES] if line.strip()]
+        if matches[0] or 2 * sum(matches) > len(matches):
             return name
     if crops.holds_boxes(lines):
         return None
