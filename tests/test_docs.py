@@ -24,6 +24,7 @@ def user_files(tmp_path, monkeypatch, demo_photo, print_text):
     for path in ("photo.jpg", "photos/photo.jpg", "photos/copy.jpg"):
         shutil.copy(demo_photo, path)
     print_text("Harbour", margin=0.1).save("word.png")
+    print_text().save("scan.pdf")
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

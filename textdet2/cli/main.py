@@ -13,7 +13,7 @@ from textdet2.errors import InputError, MissingDependencyError
 
 # Each module has `add_arguments(parser)` and `run(args)`. Only the chosen one is imported.
 COMMANDS = {
-    "spot": ("spot", "find and read the words in images"),
+    "spot": ("spot", "find and read the words in images and PDFs"),
     "detect": ("spot", "outline the words in images without reading them"),
     "recognize": ("spot", "read images that are each one cropped word or line"),
     "evaluate": ("evaluate", "score predictions against labels"),
