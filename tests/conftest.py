@@ -1,10 +1,13 @@
 import os
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import textdet2
+from textdet2.document import Page, Word
 from textdet2.io.drawing import default_font
 
 
@@ -47,3 +50,22 @@ def print_text():
         return image
 
     return draw
+
+
+@pytest.fixture(scope="session")
+def drawn_pages(tmp_path_factory):
+    """Two pictures of two words each, registered as "drawn"."""
+    from textdet2.data.catalog import register_pages
+
+    folder, pages = tmp_path_factory.mktemp("drawn"), []
+    for i, texts in enumerate([("TEA", "147"), ("BUS", "hat")]):
+        image, words = np.full((64, 96, 3), 235, np.uint8), []
+        for text, (x, y) in zip(texts, [(6 + 25 * i, 24), (40 - 30 * i, 55)], strict=True):
+            cv2.putText(image, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (20, 20, 90), 2)
+            right = x + cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.7, 2)[0][0]
+            polygon = [[x - 2, y - 18], [right, y - 18], [right, y + 3], [x - 2, y + 3]]
+            words.append(Word(np.array(polygon, float), text))
+        cv2.imwrite(str(folder / f"img_{i}.png"), image)
+        pages.append(Page(str(folder / f"img_{i}.png"), 96, 64, words))
+    register_pages("drawn", pages)
+    return pages

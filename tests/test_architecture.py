@@ -9,28 +9,21 @@ import textdet2
 
 PACKAGE = Path(textdet2.__file__).parent
 NUMPY_LAYERS = [
-    "errors",
-    "geometry",
-    "text",
-    "document",
-    "io",
-    "metrics",
-    "synth",
-    "model_zoo",
-    "ops",
-    "pipeline",
+    *("errors", "geometry", "text", "document", "io", "metrics", "synth", "model_zoo", "ops"),
+    *("runtimes", "stages", "pipeline"),
 ]
 LAYERS = [
     *NUMPY_LAYERS,
     "config",
     "structures",
-    "modeling",
     "data",
+    "modeling",
     "engine",
-    "runtimes",
+    "spec",
     "reader",
     "cli",
 ]
+NEED_TORCH = {"ops/torch_grouping.py", "runtimes/torch.py", "runtimes/export.py"}
 
 
 def imports(file):
@@ -52,7 +45,7 @@ def test_imports_point_up(layer):
         for root, *rest in imports(file):
             if root == "textdet2" and rest:
                 assert rest[0] in allowed, file
-            if layer in NUMPY_LAYERS and file.name != "torch_grouping.py":
+            if layer in NUMPY_LAYERS and file.relative_to(PACKAGE).as_posix() not in NEED_TORCH:
                 assert root not in ("torch", "detectron2"), file
 
 
@@ -69,4 +62,12 @@ def test_light_commands_load_no_torch(arguments):
 def test_missing_detectron2_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "detectron2", None)
     with pytest.raises(ImportError, match=r"needs detectron2.*conda install"):
+        textdet2.register()
+
+
+def test_an_old_torch_is_named(monkeypatch):
+    import torch
+
+    monkeypatch.setattr(torch, "__version__", type(torch.__version__)("2.4.1"))
+    with pytest.raises(ImportError, match=r"torch 2\.5 or later"):
         textdet2.register()

@@ -1,12 +1,13 @@
 import json
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from textdet2 import InputError, Reader
-from textdet2.document import Word
-from textdet2.pipeline.pipeline import Pipeline
+from textdet2.pipeline import Pipeline
+from textdet2.stages.detect import Outline
 
 DEMO_TEXT = "HARBOUR COFFEE\nSince 1987\nROASTERS\nEspresso $2.80"
 
@@ -44,7 +45,7 @@ def test_a_word_reads_the_same_alone_or_in_a_batch(reader, demo_photo):
 
 
 def test_lexicon_allow_and_size(print_text):
-    assert Reader(lexicon=["Harbor", "zebra"])(print_text()).text == "Harbor Market"
+    assert Reader(lexicon=["HARBOUR", "Marker"])(print_text()).text == "HARBOUR Market"
     assert Reader(allow="0123456789").recognize(print_text("2O19", margin=0.1)).text == "2019"
     assert Reader(size=32)(print_text(size=14, margin=20)).words == []
 
@@ -109,7 +110,43 @@ def test_words_that_are_outlined_as_one_come_apart(reader, print_text, monkeypat
     image = print_text("1234 5678")
     right, bottom = image.width - 36, image.height - 36
     outline = np.array([[36, 36], [right, 36], [right, bottom], [36, bottom]], np.float32)
-    monkeypatch.setattr(Pipeline, "_search", lambda *_: [Word(outline, score=0.9)])
+    monkeypatch.setattr(Pipeline, "_search", lambda *_: [[Outline(outline, 0.9)]])
     for words in (reader(image).words, Reader(allow="0123456789")(image).words):
         assert [word.text for word in words] == ["1234", "5678"]
         assert words[0].polygon[:, 0].max() == pytest.approx(image.width / 2, abs=15)
+
+
+def test_a_lexicon_leaves_clear_words_and_their_marks(reader, print_text):
+    image, lexicon = print_text("Garden, 12346 hotel"), ["Garden", "12345", "total"]
+    assert reader(image, lexicon=lexicon).text == "Garden, 12346 hotel"
+
+
+@pytest.mark.parametrize("task", ["spot", "recognize"])
+def test_a_forbidden_mark_does_not_join_digits(reader, print_text, task):
+    (page,) = reader.map([print_text("12.50", margin=0.2)], task, allow="0123456789")
+    assert page.text == "12 50"
+
+
+def test_options_of_one_call_do_not_outlast_it(reader, print_text):
+    assert reader(print_text("Gate 7"), allow="7").text == "7"
+    assert reader(print_text("Gate 7")).text == "Gate 7"
+    with pytest.raises(TypeError, match="lexikon"):
+        reader(print_text(), lexikon=["a"])
+
+
+def test_a_reader_is_pickled_with_its_options_and_without_its_weights(print_text):
+    pickled = pickle.dumps(Reader(lexicon=["HARBOUR"]))
+    assert len(pickled) < 10_000
+    assert pickle.loads(pickled)(print_text()).text == "HARBOUR Market"
+
+
+@pytest.mark.parametrize("runtime", ["torch", "openvino-fp32"])
+def test_batched_results_equal_single_ones(runtime, print_text, demo_photo):
+    reader = Reader(runtime=runtime, size=160)
+    images = [print_text("Platform 12"), demo_photo, print_text("Platform 47"), print_text("Exit")]
+    for image, page in zip(images, reader.map(images), strict=True):
+        alone = reader(image)
+        assert page.text == alone.text != ""
+        for ours, theirs in zip(page.words, alone.words, strict=True):
+            np.testing.assert_allclose(ours.polygon, theirs.polygon, atol=0.01)
+            assert ours.text_score == pytest.approx(theirs.text_score, abs=1e-4)

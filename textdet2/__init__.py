@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from textdet2.reader import Reader
 
 __version__ = "0.1.0"
+MIN_TORCH = "2.5"
 __all__ = ["InputError", "Reader", "add_textdet2_config", "get_config", "register"]
 
 
@@ -24,6 +25,8 @@ def register() -> None:
     """
     if missing := [name for name in ("torch", "detectron2", "timm") if find_spec(name) is None]:
         raise MissingDependencyError(missing)
+    if import_module("torch").__version__ < MIN_TORCH:  # It compares as a version, not as a string.
+        raise MissingDependencyError([f"torch {MIN_TORCH} or later"])
     import_module("textdet2.modeling")
     import_module("textdet2.data.catalog").register_builtin()
 

@@ -1,13 +1,14 @@
 """The one call from an image to its words."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,15 +19,19 @@ from textdet2.errors import InputError
 from textdet2.io.images import load_image
 from textdet2.io.sources import ImageLike, LoadedPage, Remainder, load_only_page, load_pages
 from textdet2.model_zoo import DEFAULT_MODEL
-from textdet2.pipeline.pipeline import Pipeline
-from textdet2.pipeline.settings import Options
-from textdet2.pipeline.words import finish_words
-from textdet2.runtimes.loading import Runtime, open_model
+from textdet2.spec import PipelineSpec, Runtime
+from textdet2.stages.settings import Options
+from textdet2.text.charset import UNKNOWN
 from textdet2.text.lexicon import Lexicon
 
 Task = Literal["spot", "detect", "recognize"] | Callable[[Page], Sequence[ArrayLike]]
+Words = str | os.PathLike[str] | Iterable[str] | Lexicon
 
-_MAX_OVERLAP_BYTES = 100_000_000  # a larger image is let go before the next is decoded
+_BATCH_BYTES = 8_000_000  # A batch is full with this many bytes of pixels,
+_BATCH_PAGES = {"recognize": 64, None: 4}  # or with this many pages.
+_MAX_OVERLAP_BYTES = 100_000_000  # a larger batch is let go before the next is decoded
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
@@ -48,15 +53,17 @@ class Result(Page):
 
 
 class Reader:
-    """Finds and reads the text in images. Threads may share one.
+    """Finds and reads the text in images. Threads may share one, and it can be pickled.
 
-    An image is a path, the bytes of a file, a Pillow image, or an RGB, RGBA or grey array.
+    An image is a path, a binary file or its bytes, a Pillow image, or an RGB, RGBA or grey array.
+    Every method also takes `lexicon`, `allow`, `size` and `upright`, for that call alone.
 
     Args:
         model: a shipped model's name, a .safetensors model file, or an exported folder.
-        lexicon: a file of one word a line, or the words. A reading near an entry becomes it.
+        lexicon: a file of one word a line, or the words. A doubtful reading becomes an entry.
         allow: the only characters that may be read.
         size: the short side at which to search for text. By default the text decides.
+        upright: no text is upside down, and no page is turned.
         device: "cpu", or a torch device such as "cuda".
         threads: at most this many for the networks. With torch this holds for the process.
         runtime: "auto" is the fastest, which computes in 16 bits where the hardware can.
@@ -67,41 +74,49 @@ class Reader:
         self,
         model: str | os.PathLike[str] = DEFAULT_MODEL,
         *,
-        lexicon: str | os.PathLike[str] | Iterable[str] | None = None,
+        lexicon: Words | None = None,
         allow: str | None = None,
         size: int | None = None,
+        upright: bool = False,
         device: str = "cpu",
         threads: int | None = None,
         runtime: Runtime = "auto",
     ) -> None:
-        self._options = Options(size, allow, _make_lexicon(lexicon))
-        self._spotter = open_model(model, device, threads, runtime)
-        self._spotter.charset.mask(allow)  # refuses characters that the model cannot write
-        # One image's networks can run while another's geometry does. Two torch calls would clash.
-        is_torch = runtime == "torch" or not isinstance(self._spotter, Pipeline)
-        self._workers = 1 if threads == 1 or is_torch else 2
+        options = Options(size, allow, _make_lexicon(lexicon), upright)
+        self.__setstate__((PipelineSpec(model, device, threads, runtime), options))
 
-    def __call__(self, image: ImageLike) -> Result:
+    def __getstate__(self) -> tuple[PipelineSpec, Options]:
+        return self._spec, self._options
+
+    def __setstate__(self, state: tuple[PipelineSpec, Options]) -> None:
+        self._spec, self._options = state
+        self._pipeline = self._spec.build()
+        self._resolve({})
+        self._has_warned = False
+
+    def __call__(self, image: ImageLike, **options: Any) -> Result:
         """Finds and reads the words of an image."""
-        return self._process("spot", *_start(load_only_page(image)))
+        return self.process([load_only_page(image)], "spot", **options)[0]
 
-    def detect(self, image: ImageLike) -> Result:
+    def detect(self, image: ImageLike, **options: Any) -> Result:
         """Outlines the words of an image without reading them."""
-        return self._process("detect", *_start(load_only_page(image)))
+        return self.process([load_only_page(image)], "detect", **options)[0]
 
-    def recognize(self, image: ImageLike) -> Result:
+    def recognize(self, image: ImageLike, **options: Any) -> Result:
         """Reads an image that is one cropped word or line."""
-        return self._process("recognize", *_start(load_only_page(image)))
+        return self.process([load_only_page(image)], "recognize", **options)[0]
 
-    def read(self, image: ImageLike, polygons: Sequence[ArrayLike]) -> Result:
+    def read(self, image: ImageLike, polygons: Sequence[ArrayLike], **options: Any) -> Result:
         """Reads the words in the given (P, 2) polygons: one word each, in the order given."""
-        return self._process(lambda _: polygons, *_start(load_only_page(image)))
+        return self.process([load_only_page(image)], lambda _: polygons, **options)[0]
 
-    def map(self, images: Iterable[ImageLike | Remainder], task: Task = "spot") -> Iterator[Result]:
-        """One result for each image, or each page of a TIFF, in order.
+    def map(
+        self, images: Iterable[ImageLike | Remainder], task: Task = "spot", **options: Any
+    ) -> Iterator[Result]:
+        """One result for each image, or each page of a TIFF or a PDF, in order.
 
-        Work on consecutive images overlaps. One that cannot be read gives a result with an
-        `error`, and the rest go on.
+        Pages are read a few at a time, and work on one batch overlaps the next. One that cannot be
+        read gives a result with an `error`, and the rest go on.
 
         Args:
             task: "spot", "detect" or "recognize"; or a function that gives the polygons to `read`
@@ -109,45 +124,81 @@ class Reader:
         """
         if isinstance(images, str | bytes | os.PathLike):
             raise InputError("`map` takes several images; put one in a list")
-        running: deque[Future[Result]] = deque()
-        with ThreadPoolExecutor(self._workers) as pool:
-            for result, pixels in map(_start, chain.from_iterable(map(load_pages, images))):
-                running.append(pool.submit(self._process, task, result, pixels))
-                is_huge = pixels is not None and pixels.nbytes > _MAX_OVERLAP_BYTES
-                del pixels
-                while running and (is_huge or len(running) > self._workers or running[0].done()):
-                    yield running.popleft().result()
-            yield from (future.result() for future in running)
+        options = vars(self._resolve(options))
+        # One batch's networks can run while another's geometry does. Two torch calls would clash.
+        workers = 1 if self._spec.threads == 1 or self._spec.uses_torch else 2
+        most = _BATCH_PAGES.get(task if isinstance(task, str) else None, _BATCH_PAGES[None])
+        running: deque[Future[list[Result]]] = deque()
+        with ThreadPoolExecutor(workers) as pool:
+            for batch in _batches(chain.from_iterable(map(load_pages, images)), most):
+                running.append(pool.submit(self.process, batch, task, **options))
+                is_huge = _count_bytes(batch) > _MAX_OVERLAP_BYTES
+                del batch
+                while running and (is_huge or len(running) > workers or running[0].done()):
+                    yield from running.popleft().result()
+            for future in running:
+                yield from future.result()
 
-    def _process(self, task: Task, result: Result, pixels: np.ndarray | None) -> Result:
-        if pixels is None:
-            return result
-        spotter, options = self._spotter, self._options
+    def process(self, pages: Sequence[LoadedPage], task: Task, **options: Any) -> list[Result]:
+        """The results of pages that are decoded already, as one batch."""
+        results, chosen = [*map(_empty_result, pages)], self._resolve(options)
+        good = [result for result in results if result.error is None]
+        images = [page.pixels for page in pages if page.pixels is not None]
         if callable(task):
-            polygons = [_check_polygon(polygon) for polygon in task(result)]
-            result.words = spotter.read(pixels, polygons, options)
-            finish_words(result.words, pixels.shape[:2], options.lexicon)
-            for word, polygon in zip(result.words, polygons, strict=True):
-                word.polygon = polygon
-            return result
-        if task == "spot":
-            words = spotter.spot(pixels, options)
-        elif task == "detect":
-            words = spotter.detect(pixels, options)
-        elif task == "recognize":
-            words = spotter.recognize([pixels], options)
+            polygons = [[*map(_check_polygon, task(result))] for result in good]
+            found = self._pipeline.read(images, polygons, chosen)
+        elif task in ("spot", "detect", "recognize"):
+            found = getattr(self._pipeline, task)(images, chosen)
         else:
             raise InputError(
                 f"the task must be spot, detect, recognize or a function, not {task!r}"
             )
-        result.words = finish_words(words, pixels.shape[:2], options.lexicon)
-        return result
+        for result, words in zip(good, found, strict=True):
+            result.words = words
+            self._warn_of_other_scripts(result)
+        return results
+
+    def _resolve(self, changes: dict[str, Any]) -> Options:
+        if "lexicon" in changes:
+            changes = {**changes, "lexicon": _make_lexicon(changes["lexicon"])}
+        options = replace(self._options, **changes)
+        self._pipeline.charset.mask(options.allow)  # refuses characters that the model cannot write
+        return options
+
+    def _warn_of_other_scripts(self, result: Result) -> None:
+        if not self._has_warned and any(UNKNOWN in (word.text or "") for word in result.words):
+            self._has_warned = True
+            logger.warning(
+                "%s holds a script that this model cannot read, which is written as U+FFFD",
+                result.image or "the image",
+            )
 
 
-def _make_lexicon(lexicon: str | os.PathLike[str] | Iterable[str] | None) -> Lexicon | None:
+def _batches(pages: Iterable[LoadedPage], most: int) -> Iterator[list[LoadedPage]]:
+    batch: list[LoadedPage] = []
+    for page in pages:
+        batch.append(page)
+        del page
+        if len(batch) == most or _count_bytes(batch) >= _BATCH_BYTES:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _count_bytes(pages: Iterable[LoadedPage]) -> int:
+    return sum(page.pixels.nbytes for page in pages if page.pixels is not None)
+
+
+def _empty_result(page: LoadedPage) -> Result:
+    height, width = (None, None) if page.pixels is None else page.pixels.shape[:2]
+    return Result(page.name, width, height, page=page.number, error=page.error, source=page.image)
+
+
+def _make_lexicon(lexicon: Words | None) -> Lexicon | None:
     if isinstance(lexicon, str | os.PathLike):
         return Lexicon.from_file(Path(lexicon))
-    return None if lexicon is None else Lexicon(lexicon)
+    return lexicon if lexicon is None or isinstance(lexicon, Lexicon) else Lexicon(lexicon)
 
 
 def _check_polygon(polygon: ArrayLike) -> np.ndarray:
@@ -158,9 +209,3 @@ def _check_polygon(polygon: ArrayLike) -> np.ndarray:
     if points.ndim != 2 or points.shape[1] != 2 or len(points) < 3 or not np.isfinite(points).all():
         raise InputError(f"a polygon must be three or more finite (x, y) points, not {polygon!r}")
     return points
-
-
-def _start(page: LoadedPage) -> tuple[Result, np.ndarray | None]:
-    height, width = (None, None) if page.pixels is None else page.pixels.shape[:2]
-    result = Result(page.name, width, height, page=page.number, error=page.error, source=page.image)
-    return result, page.pixels

@@ -17,6 +17,8 @@ from textdet2.engine.trainer import Trainer
 def main(cfg: CfgNode, args: argparse.Namespace) -> None:
     if not (args.eval_only or args.resume):
         Trainer.check_folder_is_free(cfg)
+    if args.resume and not args.eval_only:
+        cfg = Trainer.resumed_config(cfg)  # before the next line replaces the run's config.yaml
     default_setup(cfg, args)
     setup_logger(cfg.OUTPUT_DIR, comm.get_rank(), name="textdet2")
     if args.eval_only:
@@ -42,5 +44,7 @@ if __name__ == "__main__":
             machine_rank=args.machine_rank,
             url=args.dist_url,
         )
+    except KeyboardInterrupt:
+        sys.exit("interrupted; add --resume to go on")
     except InputError as error:
         sys.exit(f"error: {error}")

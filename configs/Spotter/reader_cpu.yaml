@@ -28,7 +28,7 @@ SOLVER:
   IMS_PER_BATCH: 0
   WORDS_PER_BATCH: 96
   BASE_LR: 0.0003
-  LR_FACTORS: [[reader.classifier, 5.0]]
+  LR_FACTORS: [[recognizer.classifier, 5.0]]
   FREEZE: [reader.stem]
   FREEZE_NORM: [reader]
   WEIGHT_DECAY: 0.01

@@ -18,7 +18,7 @@ def test_prints_accuracy_beside_time(reader, demo_photo, tmp_path, capsys):
     )
     rows = [row.strip("| ").split(" | ") for row in capsys.readouterr().out.splitlines()]
     photos, pages, cold_start = (row[1:] for row in rows if row[0] == "textdet2")
-    assert photos[1:] == ["1.00", "100.0", "100.0", "100.0"]
+    assert photos[1:] == ["1.00", *["100.0"] * 4]
     assert read_labels(tmp_path / "textdet2.jsonl")[0].text == read_labels(labels)[0].text
     assert float(pages[-1]) > 90
     assert len(cold_start) == 2

@@ -14,5 +14,5 @@ def page(*texts, y=0):
 
 def test_words_read_ignores_place_case_and_marks_but_counts_repeats():
     truth = Labels([page("To:", "to", "me", "-", "too")], Path(), "jsonl")
-    scores = score_pages(truth, [page("ME", "to", "two", y=50)])
-    assert scores == {"detection F": 0, "end-to-end F": 0, "words read": 0.5}
+    scores = score_pages(truth, [page("ME", "to", "two", y=50)], case_sensitive=True)
+    assert scores == {"detection F": 0, "end-to-end F": 0, "words read": 0.5, "exactly": 0.2}

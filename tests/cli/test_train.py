@@ -38,7 +38,9 @@ def test_labels_in_a_new_alphabet_become_a_model_file(tmp_path, capsys, kind, ta
     shipped, tuned = find_model("spotter-mobile"), output / "model.safetensors"
     known, characters = read_info(shipped).charset.characters, read_info(tuned).charset.characters
     assert characters.startswith(known) and set(characters) & set("жукЖУКщитЩИТюгЮГ")
-    before, after = (read_tensors(path)["reader.classifier.weight"] for path in (shipped, tuned))
+    before, after = (
+        read_tensors(path)["recognizer.classifier.weight"] for path in (shipped, tuned)
+    )
     assert abs(after[: len(before)] - before).max() < 0.01
 
     assert main([*command, "--iterations", "2"]) == 1
@@ -65,3 +67,15 @@ def test_the_starting_model_is_not_overwritten(tmp_path, capsys):
 def test_a_bad_number_is_named(tmp_path, capsys, option):
     assert main(["train", "labels.jsonl", "--output", str(tmp_path), option]) == 1
     assert option.split("=")[0] in capsys.readouterr().err
+
+
+def test_a_model_that_got_worse_is_not_delivered(tmp_path, capsys, print_text, reader):
+    for name in ("Harbour", "Market"):
+        print_text(name, margin=0.1).save(tmp_path / f"{name}.png")
+    (tmp_path / "labels.txt").write_text("Harbour.png\tHarbour\nMarket.png\tMarket\n")
+    ruin = ["--set", "SOLVER.BASE_LR", "0.05", "--set", "SOLVER.WARMUP_ITERS", "0"]
+    command = ["train", str(tmp_path / "labels.txt"), "--output", str(tmp_path / "out"), *SMALL]
+    assert main([*command, *ruin, "--iterations", "2", "--part", "reader", "--synthetic", "0"]) == 0
+    assert "training did not help" in capsys.readouterr().err
+    delivered = (tmp_path / "out/model.safetensors").read_bytes()
+    assert delivered == find_model("spotter-mobile").read_bytes()

@@ -8,7 +8,7 @@ from textdet2.data.augmentation import ViewSampler, warp
 from textdet2.data.catalog import register_pages
 from textdet2.data.mapper import TextMapper
 from textdet2.data.photometric import Photometric
-from textdet2.data.sources import LabelledScenes
+from textdet2.data.scenes import LabelledScenes
 from textdet2.document import Page, Word
 from textdet2.text.charset import Charset
 

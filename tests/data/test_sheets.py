@@ -18,7 +18,7 @@ def draw_bar(rng):
     image = np.zeros((32, width, 3), np.uint8)
     image[:16, : width // 2, 0] = red
     text = str(red) if rng.random() < 0.8 else None
-    return Cutout(image, frame_points(image_frame(32, width), 7), True, text)
+    return Cutout(image, frame_points(image_frame(32, width), 7)[None], [text], np.ones((1, 2)))
 
 
 @pytest.mark.parametrize("seed", range(3))

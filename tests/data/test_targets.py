@@ -5,13 +5,13 @@ from scipy import ndimage
 
 from textdet2.data.annotations import prepare_annotations
 from textdet2.data.targets import BiRegTargets
-from textdet2.document import Page
+from textdet2.document import Page, Word
 from textdet2.io.formats import read_labels
 from textdet2.metrics import evaluate
 from textdet2.modeling.bireg.loss import BORDER, IGNORED, KERNEL
 from textdet2.ops.grouping import group_borders
-from textdet2.pipeline.outlines import trace_words
-from textdet2.pipeline.settings import Settings
+from textdet2.stages.detect.outlines import trace_words
+from textdet2.stages.settings import Settings
 
 SIZE = (128, 256)
 
@@ -102,7 +102,5 @@ def test_total_text_validation_decodes_back(datasets_root, stride, outline):
         size = round(page.height * scale), round(page.width * scale)
         maps = BiRegTargets(stride)(labels.polygons, labels.ignored, size)
         words = decode(maps, Settings(stride=stride, outline=outline))
-        for word in words:
-            word.polygon = word.polygon / scale
-        found.append(Page(page.image, words=words))
+        found.append(Page(page.image, words=[Word(word.polygon / scale) for word in words]))
     assert evaluate(truths, found, "iou").hmean >= 0.97

@@ -1,10 +1,6 @@
-import cv2
-import numpy as np
 import pytest
 
 from textdet2 import get_config
-from textdet2.data.catalog import register_pages
-from textdet2.document import Page, Word
 
 TINY = {
     "MODEL.DEVICE": "cpu",
@@ -14,8 +10,8 @@ TINY = {
     "MODEL.BIREG.HEAD_CHANNELS": 16,
     "MODEL.RECTIFIER.CHANNELS": [4, 8, 8, 8],
     "MODEL.RECTIFIER.HIDDEN": 32,
-    "MODEL.READER.CHANNELS": [8, 8, 16, 16, 48],
-    "MODEL.READER.DILATIONS": [1],
+    "MODEL.RECOGNIZER.CHANNELS": [8, 8, 16, 16, 48],
+    "MODEL.RECOGNIZER.DILATIONS": [1],
     "DATASETS.TRAIN": ("drawn",),
     "DATASETS.WEIGHTS": (),
     "DATASETS.WORDS": (),
@@ -36,23 +32,6 @@ TINY = {
     "SOLVER.LR_FACTORS": (),
     "SEED": 0,
 }
-
-
-@pytest.fixture(scope="session")
-def drawn_pages(tmp_path_factory):
-    """Two pictures of two words each, registered as "drawn"."""
-    folder, pages = tmp_path_factory.mktemp("drawn"), []
-    for i, texts in enumerate([("TEA", "147"), ("BUS", "hat")]):
-        image, words = np.full((64, 96, 3), 235, np.uint8), []
-        for text, (x, y) in zip(texts, [(6 + 25 * i, 24), (40 - 30 * i, 55)], strict=True):
-            cv2.putText(image, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.7, (20, 20, 90), 2)
-            right = x + cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.7, 2)[0][0]
-            polygon = [[x - 2, y - 18], [right, y - 18], [right, y + 3], [x - 2, y + 3]]
-            words.append(Word(np.array(polygon, float), text))
-        cv2.imwrite(str(folder / f"img_{i}.png"), image)
-        pages.append(Page(str(folder / f"img_{i}.png"), 96, 64, words))
-    register_pages("drawn", pages)
-    return pages
 
 
 @pytest.fixture

@@ -3,9 +3,10 @@ from detectron2.data import DatasetCatalog
 
 from textdet2 import get_config
 from textdet2.config import CONFIG_DIR, stored_config
-from textdet2.data.sources import SYNTHETIC
+from textdet2.data.scenes import SYNTHETIC
 
 CONFIGS = sorted(path.relative_to(CONFIG_DIR).as_posix() for path in CONFIG_DIR.glob("*/**/*.yaml"))
+CONFIGS = [name for name in CONFIGS if not name.startswith("Finetune/")]  # Labels complete those.
 
 
 @pytest.mark.parametrize("name", CONFIGS)

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from textdet2 import InputError
+from textdet2.config import build_charset
 from textdet2.document import Page, Word
 from textdet2.engine.finetune import FineTuning, hold_out
 from textdet2.geometry.boxes import whole_image
 from textdet2.io.formats import Labels
-from textdet2.modeling.weights import build_charset
 
 OUTLINE = np.array([[5.0, 5], [50, 5], [50, 25], [5, 25]])
 
@@ -29,7 +29,7 @@ def configure(drawn_pages, tmp_path):
     ("word", "parts", "trained", "metric"),
     [
         (Word(OUTLINE, "a"), (), [True, True, True], "end_to_end/hmean"),
-        (Word(OUTLINE, "a"), ["reader"], [False, True, False], "end_to_end/hmean"),
+        (Word(OUTLINE, "a"), ["recognizer"], [False, True, False], "end_to_end/hmean"),
         (Word(OUTLINE), (), [True, False, False], "detection/hmean"),
         (Word(whole_image(96, 64), "a"), (), [False, True, False], "recognition/exact"),
     ],
@@ -41,8 +41,10 @@ def test_the_labels_decide_what_is_trained(configure, word, parts, trained, metr
 
 
 def test_a_part_that_the_labels_cannot_teach_is_refused(configure):
-    with pytest.raises(InputError, match="reader cannot be trained: the labels have no transcr"):
-        configure(Word(OUTLINE), parts=["reader"])
+    with pytest.raises(
+        InputError, match="recognizer cannot be trained: the labels have no transcr"
+    ):
+        configure(Word(OUTLINE), parts=["recognizer"])
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,10 @@ CHARSET = Charset.load("ascii")
 
 
 def first_batch(cfg, **position):
-    detector, reader, rectifier = next(iter(build_train_loader(cfg, CHARSET, **position)))
-    return torch.cat([detector["images"].flatten(), reader["word_classes"], rectifier["box_turns"]])
+    detector, recognizer, rectifier = next(iter(build_train_loader(cfg, CHARSET, **position)))
+    return torch.cat(
+        [detector["images"].flatten(), recognizer["word_classes"], rectifier["box_turns"]]
+    )
 
 
 def test_a_batch_depends_on_its_seed_and_number_but_not_on_its_process(tiny_config):
@@ -37,9 +39,9 @@ def test_synthetic_sets_mix_in_and_reach_spawned_workers(tiny_config):
         "SOLVER.WORDS_PER_BATCH": 16,
     }
     batches = pickle.loads(pickle.dumps(build_train_loader(tiny_config(keys), CHARSET).dataset))
-    detector, reader, _ = batches[0]
+    detector, recognizer, _ = batches[0]
     assert detector["text_maps"].shape == (6, 6, 32, 48)
-    labels = reader["word_classes"].split(reader["word_lengths"].tolist())
+    labels = recognizer["word_classes"].split(recognizer["word_lengths"].tolist())
     texts, drawn = {CHARSET.decode(label) for label in labels}, {"TEA", "147", "BUS", "hat"}
     assert texts & drawn and texts - drawn
 

@@ -1,4 +1,5 @@
 import logging
+import signal
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from textdet2.data.catalog import register_pages
 from textdet2.data.loader import build_train_loader
 from textdet2.document import Word
 from textdet2.engine.trainer import Trainer
+from textdet2.io.formats import write_pages
 
 NO_AUGMENTATION = {
     "INPUT.AUG.SCALE_BY": "fit",
@@ -50,7 +52,7 @@ def changed_parts(before, after):
 def test_each_model_overfits_and_its_file_scores_the_same(tiny_config, architecture, task):
     keys = {
         "MODEL.META_ARCHITECTURE": architecture,
-        "MODEL.READER.DROPOUT": 0.0,
+        "MODEL.RECOGNIZER.DROPOUT": 0.0,
         "DATASETS.TEST": ("drawn",),
         "SOLVER.MAX_ITER": 60 if architecture == "BiReg" else 130,
         "SOLVER.BASE_LR": 0.015,
@@ -86,6 +88,33 @@ def test_a_resumed_run_equals_an_uninterrupted_one(tiny_config, optimizer):
     assert changed_parts(whole.model.state_dict(), whole.average.model.state_dict())
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_the_step_that_it_interrupts(tiny_config, number):
+    def send(trainer):
+        if trainer.iter == 1:
+            signal.raise_signal(number)
+
+    previous = signal.signal(number, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        train(tiny_config(), after_step=send)
+    signal.signal(number, previous)
+    assert train(tiny_config(), resume=True).start_iter == 2
+
+
+def test_resuming_keeps_the_settings_that_the_weights_were_trained_with(tiny_config):
+    train(
+        tiny_config({"SOLVER.MAX_ITER": 1, "INFERENCE.END_MARGIN": 0.1, "MODEL.CHARSET": "ascii"})
+    )
+    model = train(tiny_config({"SOLVER.MAX_ITER": 2}), resume=True).model
+    assert (model.settings.end_margin, model.charset.size) == (0.1, 96)
+
+
+def test_a_dataset_may_be_the_path_of_its_labels(tiny_config, drawn_pages, tmp_path):
+    write_pages(drawn_pages, "jsonl", path := str(tmp_path / "labels.jsonl"))
+    keys = {"DATASETS.TRAIN": (path,), "DATASETS.TEST": (path,), "SOLVER.MAX_ITER": 1}
+    assert "detection" in train(tiny_config(keys)).results[path]
+
+
 def test_a_checkpoint_loads_as_model_weights(tiny_config):
     trainer = train(tiny_config())
     cfg = tiny_config({"MODEL.WEIGHTS": str(trainer.output_dir / "checkpoint.pth")})
@@ -97,8 +126,8 @@ def test_a_checkpoint_loads_as_model_weights(tiny_config):
 @pytest.mark.parametrize(
     ("keys", "parts"),
     [
-        ({"SOLVER.PRECISION": "bfloat16"}, {"backbone", "head", "reader", "rectifier"}),
-        ({"SOLVER.IMS_PER_BATCH": 0, "SOLVER.BOXES_PER_BATCH": 0}, {"reader"}),
+        ({"SOLVER.PRECISION": "bfloat16"}, {"backbone", "head", "recognizer", "rectifier"}),
+        ({"SOLVER.IMS_PER_BATCH": 0, "SOLVER.BOXES_PER_BATCH": 0}, {"recognizer"}),
         ({"SOLVER.FREEZE": ("backbone",), "SOLVER.WORDS_PER_BATCH": 0}, {"head", "rectifier"}),
     ],
 )

@@ -4,7 +4,6 @@ import pytest
 from textdet2.geometry.boxes import image_frame
 from textdet2.geometry.crops import crop_word, resize
 from textdet2.geometry.points import frame_points
-from textdet2.geometry.tps import tps_basis
 
 
 def test_a_crop_of_the_whole_image_is_the_image():
@@ -14,13 +13,14 @@ def test_a_crop_of_the_whole_image_is_the_image():
 
 
 @pytest.mark.parametrize("radius", [40, 130, 450])
-def test_samples_lie_on_the_spline_at_any_reduction(radius):
+def test_samples_lie_on_the_band_at_any_reduction(radius):
     coordinates = np.dstack(np.mgrid[:1200, :1200][::-1]).astype(np.float32) + 0.5
-    angles = np.linspace(-2.4, -0.7, 7)
+    angles = np.linspace(-2.4, -0.7, 40)
     arc = np.stack([np.cos(angles), np.sin(angles)], axis=1)
     points = 600 + radius * np.concatenate([arc, 0.6 * arc])
-    expected = (tps_basis(7, 32, 64) @ points).reshape(32, 64, 2)
-    np.testing.assert_allclose(crop_word(coordinates, points, 32, 64), expected, atol=0.2)
+    turns, down = -2.4 + 1.7 * (np.arange(64) + 0.5) / 64, (np.arange(32)[:, None, None] + 0.5) / 32
+    expected = 600 + radius * (1 - 0.4 * down) * np.stack([np.cos(turns), np.sin(turns)], axis=1)
+    np.testing.assert_allclose(crop_word(coordinates, points, 32, 64), expected, atol=0.25)
 
 
 @pytest.mark.parametrize("factor", [4, 8, 11])

@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 import torch
 from detectron2.config import get_cfg
+from detectron2.data import MetadataCatalog
 from detectron2.engine import DefaultPredictor
 from detectron2.modeling import build_model
+from detectron2.utils.video_visualizer import VideoVisualizer
 from detectron2.utils.visualizer import ColorMode, Visualizer
 
 from textdet2 import InputError, Reader, add_textdet2_config, get_config
-from textdet2.pipeline.settings import Options
+from textdet2.stages.settings import Options
 
 FIELDS = {"pred_boxes", "scores", "pred_classes", "pred_masks", "pred_polygons"}
 TEXT_FIELDS = {"pred_texts", "text_scores", "char_probs"}
@@ -41,7 +43,9 @@ def test_predictor_and_reader_agree(predictor, reader, bgr, demo_photo):
 
 
 def test_half_precision_reads_the_same(predictor, print_text):
-    words = predictor.model.pipeline(half=True).spot(np.array(print_text("Exit", 20)), Options())
+    (words,) = predictor.model.pipeline(half=True).spot(
+        [np.array(print_text("Exit", 20))], Options()
+    )
     assert [word.text for word in words] == ["Exit"]
 
 
@@ -57,6 +61,24 @@ def test_visualizer_draws_the_masks(predictor, bgr, mode):
     white = np.full_like(bgr, 255)
     drawn = Visualizer(white, instance_mode=mode).draw_instance_predictions(instances).get_image()
     assert (drawn != 255).any(2)[instances.pred_masks.any(0)].mean() > 0.9
+
+
+def test_the_video_visualizer_draws_them_too(predictor, bgr):
+    instances, white = predictor(bgr)["instances"], np.full_like(bgr, 255)
+    visualizer = VideoVisualizer(MetadataCatalog.get("totaltext_test"))
+    for _ in range(2):
+        drawn = visualizer.draw_instance_predictions(white, instances).get_image()
+    assert (drawn != 255).any(2)[instances.pred_masks.any(0)].mean() > 0.9
+
+
+def test_a_batch_is_one_call_of_the_backbone(print_text):
+    model = build_model(get_config("spotter-mobile", ["INFERENCE.SIZE", 128])).eval()
+    sizes = []
+    model.backbone.register_forward_pre_hook(lambda _, inputs: sizes.append(len(inputs[0])))
+    image = torch.tensor(np.array(print_text())).permute(2, 0, 1)
+    outputs = model([{"image": image}] * 4)
+    assert sizes == [4]
+    assert {" ".join(output["instances"].pred_texts) for output in outputs} == {"Harbour Market"}
 
 
 def test_output_is_scaled_to_the_size_asked_for(predictor, bgr):

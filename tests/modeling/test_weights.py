@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -31,19 +33,21 @@ def test_a_saved_model_loads_whole(tmp_path):
 
 @pytest.mark.parametrize("damage", [lambda t, k: t.pop(k), lambda t, k: t.update({k: t[k][:1]})])
 def test_missing_or_misshapen_weights_are_an_error(tmp_path, damage):
-    damage(tensors := read_tensors(SHIPPED), "reader.collapse.bn.bias")
+    damage(tensors := read_tensors(SHIPPED), "recognizer.collapse.bn.bias")
     write_model(tmp_path / "m.safetensors", read_info(SHIPPED), tensors)
-    with pytest.raises(InputError, match=r"reader\.collapse\.bn\.bias"):
+    with pytest.raises(InputError, match=r"recognizer\.collapse\.bn\.bias"):
         build_model(recognizer_config("MODEL.FILE", str(tmp_path / "m.safetensors")))
 
 
 def test_a_model_without_all_its_weights_refuses_to_predict(tmp_path):
     model = build_model(recognizer_config("MODEL.FILE", "''")).eval()
     state = model.state_dict()
-    torch.save({"model": {**state, "reader.classifier.bias": torch.zeros(2)}}, tmp_path / "a.pth")
+    torch.save(
+        {"model": {**state, "recognizer.classifier.bias": torch.zeros(2)}}, tmp_path / "a.pth"
+    )
     torch.save({"model": state}, tmp_path / "b.pth")
     DetectionCheckpointer(model).load(str(tmp_path / "a.pth"))
-    with pytest.raises(InputError, match=r"no weights for 1 tensors \(reader.classifier.bias"):
+    with pytest.raises(InputError, match=r"no weights for 1 tensors \(recognizer.classifier.bias"):
         model(BLANK)
     DetectionCheckpointer(model).load(str(tmp_path / "b.pth"))
     assert len(model(BLANK)[0]["instances"]) == 1
@@ -56,14 +60,14 @@ def test_a_reordered_charset_is_refused_or_remapped_on_request(tmp_path):
     with pytest.raises(InputError, match="another charset"):
         build_model(recognizer_config(*overrides))
     remapped = build_model(recognizer_config(*overrides, "MODEL.PARTIAL_LOAD", True))
-    old, new = (model.reader.classifier.weight for model in (original, remapped))
+    old, new = (model.recognizer.classifier.weight for model in (original, remapped))
     assert torch.equal(new, torch.cat([old[:1], old[1:].flip(0)]))
 
 
 def test_a_new_accented_letter_starts_as_its_base(tmp_path):
-    (tmp_path / "c.txt").write_text("zžЖ", encoding="utf-8")
+    (tmp_path / "c.txt").write_text("zẓЖ", encoding="utf-8")
     cfg = recognizer_config("MODEL.CHARSET", str(tmp_path / "c.txt"), "MODEL.PARTIAL_LOAD", True)
-    _, z, accented, other = build_model(cfg).reader.classifier.weight
+    _, z, accented, other = build_model(cfg).recognizer.classifier.weight
     assert torch.equal(z, accented)
     assert not torch.equal(z, other)
 
@@ -80,13 +84,14 @@ def test_values_too_large_for_half_precision_are_kept(tmp_path):
     ("key", "value"),
     [
         ("MODEL.WEIGHTS", "other.pkl"),
-        ("MODEL.NOVELTY", 1),
+        ("OUTPUT_DIR", "elsewhere"),
+        ("MODEL.FPN.NORM.KIND", 1),
         ("MODEL.TIMM.NAME", "local-dir:resnet18"),
     ],
 )
 def test_a_model_file_cannot_point_elsewhere(tmp_path, key, value):
     info = read_info(SHIPPED)
-    write_model(tmp_path / "m", ModelInfo({**info.config, key: value}, info.charset), {})
+    write_model(tmp_path / "m", replace(info, config={**info.config, key: value}), {})
     with pytest.raises(InputError, match=f"{key}|{value}"):
         build_model(get_config(tmp_path / "m"))
 
@@ -97,3 +102,13 @@ def test_other_files_and_later_formats_are_named(tmp_path):
         read_info(tmp_path / "model.pth")
     with pytest.raises(InputError, match="format 99: upgrade"):
         ModelInfo.from_json('{"format": 99}', tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("MODEL.FPN.OUT_CHANNELS", 8000), ("MODEL.RECOGNIZER.DILATIONS", [1] * 9999)]
+)
+def test_a_small_file_cannot_build_a_huge_model(tmp_path, key, value):
+    info = read_info(SHIPPED)
+    write_model(tmp_path / "m", replace(info, config={**info.config, key: value}), {})
+    with pytest.raises(InputError, match="asks for over 100,000,000 parameters"):
+        build_model(get_config(tmp_path / "m"))

@@ -10,9 +10,8 @@ import torch
 from textdet2 import InputError, Reader, get_config
 from textdet2.cli.main import main
 from textdet2.model_zoo import find_model
-from textdet2.modeling.weights import save_model
-from textdet2.runtimes.cache import cached_export
-from textdet2.runtimes.torch_runtime import load_model
+from textdet2.modeling.weights import load_model, save_model
+from textdet2.runtimes.exported import GRAPH_FILES
 
 RECOGNIZER = ["MODEL.META_ARCHITECTURE", "TextRecognizer"]
 
@@ -26,7 +25,7 @@ def exported(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def parts():
-    return load_model(get_config("spotter-mobile", ["MODEL.DEVICE", "cpu"])).parts()
+    return load_model(get_config("spotter-mobile", ["MODEL.DEVICE", "cpu"])).networks()
 
 
 @pytest.fixture
@@ -41,11 +40,11 @@ def small_model(tmp_path):
     [
         ("detector", [(1, 32, 32), (3, 96, 160), (1, 288, 64)]),
         ("rectifier", [(1, 64, 128), (5, 64, 128)]),
-        ("reader", [(1, 32, 64), (5, 32, 128), (2, 32, 516)]),
+        ("recognizer", [(1, 32, 64), (5, 32, 128), (2, 32, 516)]),
     ],
 )
 def test_onnx_runtime_matches_torch(exported, parts, part, shapes):
-    session = onnxruntime.InferenceSession(exported / f"{part}.onnx")
+    session = onnxruntime.InferenceSession(exported / GRAPH_FILES[part])
     for shape in shapes:
         pixels = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
         with torch.no_grad():
@@ -86,7 +85,7 @@ def test_a_checkpoint_exports_with_its_config(tmp_path, print_text):
     assert main([*arguments, "--checkpoint", str(tmp_path / "model.pth")]) == 0
     reader = Reader(tmp_path / "onnx")
     assert len(reader.detect(print_text()).words) == 2
-    with pytest.raises(InputError, match="no reader"):
+    with pytest.raises(InputError, match="no recognizer"):
         reader.recognize(print_text())
 
 
@@ -133,6 +132,24 @@ def test_an_unwritable_cache_only_costs_time(small_model, print_text, monkeypatc
 
 
 def test_the_cache_follows_the_weights_not_the_name(small_model):
-    assert cached_export(small_model).info.architecture == "TextRecognizer"
+    assert Reader(small_model)._pipeline.detector is None
     small_model.write_bytes(find_model("spotter-mobile").read_bytes())
-    assert cached_export(small_model).info.architecture == "BiRegSpotter"
+    assert Reader(small_model)._pipeline.detector is not None
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:999], lambda data: data[:-9] + bytes(9)])
+def test_a_damaged_cache_mends_itself(small_model, print_text, tmp_path, monkeypatch, damage):
+    monkeypatch.setenv("TEXTDET2_CACHE", str(tmp_path / "cache"))
+    Reader(small_model)
+    (graph,) = tmp_path.glob("cache/*/reader.onnx")
+    graph.write_bytes(damage(whole := graph.read_bytes()))
+    assert Reader(small_model).recognize(print_text("Harbour", margin=0.1)).text == "Harbour"
+    assert graph.read_bytes() == whole
+
+
+def test_a_killed_export_runs_again(small_model, tmp_path):
+    (folder := tmp_path / "onnx").mkdir()
+    (folder / "reader.onnx").write_bytes(b"old")
+    (folder / ".0123.partial").write_bytes(b"half")
+    assert main(["export", "--model", str(small_model), "--output", str(folder)]) == 0
+    assert sorted(file.name for file in folder.iterdir()) == ["model.json", "reader.onnx"]

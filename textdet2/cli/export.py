@@ -1,11 +1,13 @@
 """`textdet2 export`."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 
-import textdet2
 from textdet2.errors import InputError
+from textdet2.io.files import read_text
 from textdet2.model_zoo import DEFAULT_MODEL
+from textdet2.model_zoo.file import ModelInfo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,18 +28,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from textdet2.runtimes.exported import ExportedModel
+    from textdet2.spec import export
 
-    if args.output.is_dir() and any(args.output.iterdir()):
-        try:
-            ExportedModel.load(args.output)
-        except InputError:
-            raise InputError(f"{args.output} holds other files; choose a new folder") from None
-    cfg = textdet2.get_config(args.model, ["MODEL.DEVICE", "cpu"])
-    if args.checkpoint is not None:
-        cfg.MODEL.WEIGHTS = str(args.checkpoint)
-    from textdet2.runtimes.export import export_model
-
-    export_model(cfg).save(args.output)
+    _check_output(args.output)
+    export(args.model, args.checkpoint).save(args.output)
     print(f"wrote {args.output}; use it with --model {args.output}")
     return 0
+
+
+def _check_output(folder: Path) -> None:
+    """It may hold an earlier export, or the graphs that a killed one left, and nothing else."""
+    from textdet2.runtimes.exported import GRAPH_FILES, INFO_FILE
+
+    if (folder / INFO_FILE).is_file():
+        with suppress(InputError):
+            ModelInfo.from_json(read_text(folder / INFO_FILE), folder)
+            return
+    leftovers = list(folder.glob(".*.partial"))
+    graphs = [folder / name for name in GRAPH_FILES.values()]
+    if set(folder.glob("*")) - {*leftovers, *graphs}:
+        raise InputError(f"{folder} holds other files; choose a new folder")
+    for path in leftovers:
+        path.unlink()

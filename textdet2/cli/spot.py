@@ -34,6 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--lexicon", type=Path, metavar="FILE", help="correct readings to these words, one a line")
     add("--allow", metavar="CHARS", help="read only these characters")
     add(
+        "--upright", action="store_true", help="never read text as upside down, or a page as turned"
+    )
+    add(
         "--polygons",
         metavar="LABELS",
         help="read the polygons of these labels instead of finding words",
@@ -61,6 +64,7 @@ def run(args: argparse.Namespace) -> int:
         lexicon=args.lexicon,
         allow=args.allow,
         size=args.size,
+        upright=args.upright,
         device=args.device,
         threads=args.threads,
         runtime=args.runtime,

@@ -12,14 +12,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", type=Path, required=True, metavar="DIR", help="a new or empty folder")
     add(
         "--kind",
-        choices=("scene", "document", "word"),
+        choices=("scene", "document", "word", "line", "sign"),
         default="scene",
-        help="signs on pictures (the default), pages, or word crops",
+        help="signs on pictures (the default), pages, or crops of a word, a printed line or a sign",
     )
     add("--count", type=int, default=100, metavar="N", help="images (default: %(default)s)")
     for name, what in (
         ("--fonts", "font files or folders (default: those installed)"),
         ("--words", "UTF-8 word lists or running text (default: built in)"),
+        ("--texts", "UTF-8 prose or source code for printed lines to quote"),
         ("--backgrounds", "photos without text, or folders (default: generated)"),
     ):
         add(name, type=Path, nargs="+", action="extend", default=[], metavar="PATH", help=what)
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     from textdet2.text.charset import Charset
 
     charset = None if args.charset is None else Charset.load(args.charset)
-    given = {key: vars(args)[key] for key in ("word_height", "word_count", "curved")}
+    given = {key: vars(args)[key] for key in ("word_height", "word_count", "curved", "texts")}
     settings = {key: value for key, value in given.items() if value is not None}
     synthesizer = Synthesizer(args.fonts, args.words, args.backgrounds, charset, **settings)
     width, height = args.size

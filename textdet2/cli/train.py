@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 MODEL_FILE = "model.safetensors"
 RUN_FOLDER = "run"
 
+_SYNONYMS = {"reader": "recognizer"}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -37,7 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--part",
         action="append",
         default=[],
-        choices=("detector", "reader", "rectifier"),
+        type=lambda name: _SYNONYMS.get(name, name),
+        choices=("detector", "recognizer", "rectifier"),
         help="train only this; may be repeated (default: all that the labels can teach)",
     )
     length = parser.add_mutually_exclusive_group().add_argument
@@ -48,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=0.3,
         metavar="SHARE",
-        help="of word crops to render, which keeps what the reader knew (default: %(default)s)",
+        help="of word crops to render, which keeps what the recognizer knew (default: %(default)s)",
     )
     add(
         "--font",
@@ -79,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
     from textdet2.engine.progress import QuietTrainer
 
     cfg = _configure(args, folder)
-    logging.getLogger("textdet2.data.sources").setLevel(logging.INFO)  # the datasets' summaries
+    logging.getLogger("textdet2.data.scenes").setLevel(logging.INFO)  # the datasets' summaries
     trainer = QuietTrainer(cfg, resume=args.resume)
     before = _score(cfg, args.model)
     _print_scores("before", before)
@@ -91,13 +94,17 @@ def run(args: argparse.Namespace) -> int:
         print("textdet2: interrupted; add --resume to go on", file=sys.stderr)
         raise
     chosen = folder / (BEST_MODEL if (folder / BEST_MODEL).exists() else FINAL_MODEL)
-    with atomic_write(model_file) as file:
-        file.write(chosen.read_bytes())
-    after = _score(cfg, model_file)
+    after = _score(cfg, chosen)
     _print_scores("after", after)
     was, now = (select_score(scores, cfg.TEST.BEST_METRIC) or 0 for scores in (before, after))
     if now < was:
-        print("textdet2: the model that training started from scores higher", file=sys.stderr)
+        print(
+            f"textdet2: training did not help, so {model_file} is the model that it started from. "
+            f"The trained one is {chosen}",
+            file=sys.stderr,
+        )
+    with atomic_write(model_file) as file:
+        file.write((find_model(args.model) if now < was else chosen).read_bytes())
     print(f"wrote {model_file}")
     return 0
 
@@ -112,13 +119,13 @@ def _check_numbers(args: argparse.Namespace) -> None:
 
 
 def _check_output(args: argparse.Namespace, folder: Path, model_file: Path) -> None:
-    from textdet2.engine.finetune import CONFIG
+    from textdet2.config.stored import RUN_CONFIG
     from textdet2.engine.hooks import CHECKPOINT
 
     start = find_model(args.model).resolve()
     if start == model_file.resolve() or start.is_relative_to(folder.resolve()):
         raise InputError(f"--output would overwrite the model {args.model}; use another folder")
-    is_run = (folder / CONFIG).exists()
+    is_run = (folder / RUN_CONFIG).exists()
     if is_run and (folder / CHECKPOINT).exists():
         if not args.resume:
             raise InputError(f"{args.output} holds a run: --resume it, or use another folder")

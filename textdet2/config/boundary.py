@@ -37,21 +37,21 @@ def _add_point_config(node: CfgNode) -> None:
 
 
 def _add_reader_config(node: CfgNode) -> None:
-    reader = node.READER = CfgNode()
-    reader.IN_FEATURES = ("p2", "p3", "p4", "p5")
-    reader.CROP_SIZE = (8, 32)
-    reader.CONV_DIMS = (256, 256, 256)  # Each stage of the encoder halves the height.
-    reader.BLOCKS = 0  # Residual blocks added to each stage.
-    reader.HIDDEN_DIM = 256
-    reader.MAX_LENGTH = 32  # Longer labels are not trained on, and longer words are cut.
-    reader.WORDS_PER_IMAGE = 16  # The most words of a photo trained on.
-    reader.JITTER = 0.08  # Noise on labelled points in training, in word heights.
+    recognizer = node.READER = CfgNode()
+    recognizer.IN_FEATURES = ("p2", "p3", "p4", "p5")
+    recognizer.CROP_SIZE = (8, 32)
+    recognizer.CONV_DIMS = (256, 256, 256)  # Each stage of the encoder halves the height.
+    recognizer.BLOCKS = 0  # Residual blocks added to each stage.
+    recognizer.HIDDEN_DIM = 256
+    recognizer.MAX_LENGTH = 32  # Longer labels are not trained on, and longer words are cut.
+    recognizer.WORDS_PER_IMAGE = 16  # The most words of a photo trained on.
+    recognizer.JITTER = 0.08  # Noise on labelled points in training, in word heights.
     # How often a word is trained on its predicted points, once they are near the labelled ones,
     # and the factor on the gradient that flows back into them.
-    reader.PREDICTED_SHARE = 0.5
-    reader.POINT_GRADIENT = 1.0
-    reader.LOSS_WEIGHT = 1.0
+    recognizer.PREDICTED_SHARE = 0.5
+    recognizer.POINT_GRADIENT = 1.0
+    recognizer.LOSS_WEIGHT = 1.0
     # Not in the paper: three aids that let the attention find the characters in a short run.
-    reader.POSITIONS = False  # A learnt embedding of each column.
-    reader.CTC_WEIGHT = 0.0  # A CTC loss on the encoder's output.
-    reader.GUIDE_WEIGHT = 0.0  # A penalty on attention far from a character's even share.
+    recognizer.POSITIONS = False  # A learnt embedding of each column.
+    recognizer.CTC_WEIGHT = 0.0  # A CTC loss on the encoder's output.
+    recognizer.GUIDE_WEIGHT = 0.0  # A penalty on attention far from a character's even share.

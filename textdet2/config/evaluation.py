@@ -14,7 +14,7 @@ def add_evaluation_config(cfg: CfgNode) -> None:
     # Empty for none, "full", a word list, or a folder or zip with a list for each image.
     text.LEXICON = ""
     text.LEXICON_PAIRS = False  # each line is an entry and the spelling that it stands for
-    text.LEXICON_WEIGHTED = True  # weigh edits by the reader's character probabilities
+    text.LEXICON_WEIGHTED = True  # weigh edits by the recognizer's character probabilities
     text.LEXICON_MAX_DISTANCE = 1.5  # readings this far from every entry are dropped
 
     cfg.TEST.COCO_AP = False  # also report box and mask AP

@@ -22,16 +22,17 @@ def _add_data_config(cfg: CfgNode) -> None:
     # Scored during training, to choose model_best. Empty: DATASETS.TEST, which --eval-only scores.
     cfg.DATASETS.VAL = ()
 
-    # The datasets synthetic_scene, synthetic_document and synthetic_word are drawn on the fly.
+    # The datasets synthetic_scene, _document, _word, _line and _sign are drawn on the fly.
     synth = cfg.DATASETS.SYNTH = CfgNode()
     synth.FONTS = ()
     synth.WORDS = ()
+    synth.TEXTS = ()
     synth.BACKGROUNDS = ()
     synth.SIZE = (640, 640)
     synth.WORD_HEIGHT = (8, 80)  # Of capitals in scenes, in pixels.
     synth.WORD_COUNT = (4, 30)
     synth.CURVED = 0.3
-    synth.PHRASES = 0.04  # The share of synthetic_word that holds several words.
+    synth.BLANKS = 0.0  # The share of lines and signs that show no text.
     # How often a picture is used on average, with new augmentation each time.
     synth.REUSE = 1
 
@@ -65,20 +66,21 @@ def _add_augmentation_config(cfg: CfgNode) -> None:
 
 def _add_word_config(cfg: CfgNode) -> None:
     word = cfg.INPUT.WORD = CfgNode()
-    # The reader's batch is cut into these shares, from short words to long. Each has the width at
-    # which its words would be read, times a factor from STRETCH.
+    # The recognizer's batch is cut into these shares, from short texts to long. Each has about the
+    # width at which its texts would be read, times a factor from STRETCH.
     word.GROUPS = (0.3, 0.3, 0.3, 0.1)
     word.STRETCH = (0.85, 1.3)
     word.JITTER = 0.08  # Noise on a word's points or box, in word heights.
-    # More noise, on where a word starts and ends: for the reader, and for the rectifier.
+    # More noise, on where a word starts and ends: for the recognizer, and for the rectifier.
     word.END_JITTER = (0.0, 0.0)
     word.INVERT_PROB = 0.2  # Light for dark.
 
 
 def _add_loss_config(cfg: CfgNode) -> None:
     cfg.LOSS = CfgNode()
-    # The paper's values. `BiRegTargets` explains the first two, and `BiRegLoss` the rest.
+    # The paper's values. `BiRegTargets` explains SHRINK and EXPAND, and `BiRegLoss` the rest.
     bireg = cfg.LOSS.BIREG = CfgNode()
+    bireg.NAME = "BiRegLoss"
     bireg.SHRINK = 0.6
     bireg.EXPAND = 1.2
     bireg.KERNEL_WEIGHT = 0.5
@@ -89,10 +91,16 @@ def _add_loss_config(cfg: CfgNode) -> None:
     bireg.BATCH_OHEM = False
     bireg.REFERENCE_SIZE = 0.0
 
+    # A model whose recognizer holds this one to what it knew, on the crops of these datasets.
+    teacher = cfg.LOSS.TEACHER = CfgNode()
+    teacher.FILE = ""
+    teacher.DATASETS = ()
+    teacher.WEIGHT = 1.0
+
 
 def _add_solver_config(cfg: CfgNode) -> None:
     solver = cfg.SOLVER
-    # Beside IMS_PER_BATCH for the detector: crops for the reader, and boxes for the rectifier.
+    # Beside IMS_PER_BATCH for the detector: crops for the recognizer, and boxes for the rectifier.
     # A part whose batch is 0 stays as it is.
     solver.WORDS_PER_BATCH = 0
     solver.BOXES_PER_BATCH = 0

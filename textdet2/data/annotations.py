@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -48,6 +49,17 @@ class Annotations:
             polygons, points, np.zeros_like(self.ordered), [None] * len(self), ignored
         )
 
+    def ignoring(self, unwanted: Sequence[bool] | np.ndarray) -> "Annotations":
+        """These words become don't-care."""
+        kept = np.flatnonzero(~np.asarray(unwanted, bool))
+        return Annotations(
+            polygons=[self.polygons[i] for i in kept],
+            points=self.points[kept],
+            ordered=self.ordered[kept],
+            texts=[self.texts[i] for i in kept],
+            ignored=[*compress(self.polygons, unwanted), *self.ignored],
+        )
+
     def crop(self, size: tuple[int, int], min_visible: float, min_height: float) -> "Annotations":
         """Keep what an image of `size` (height, width) shows.
 
@@ -55,16 +67,13 @@ class Annotations:
         text, and one that is mostly cut or too low becomes don't-care.
         """
         visible = visible_share(self.polygons, size)
-        usable = (visible >= min_visible) & (visible > 0) & (self.heights >= min_height)
-        kept = np.flatnonzero(usable)
-        ignored = [self.polygons[i] for i in np.flatnonzero(~usable & (visible > 0))]
-        ignored += [self.ignored[i] for i in np.flatnonzero(visible_share(self.ignored, size))]
-        return Annotations(
-            polygons=[self.polygons[i] for i in kept],
-            points=self.points[kept],
-            ordered=self.ordered[kept],
-            texts=[self.texts[i] if visible[i] > 0.97 else None for i in kept],
-            ignored=ignored,
+        texts = [
+            text if share > 0.97 else None for text, share in zip(self.texts, visible, strict=True)
+        ]
+        unusable = (visible < max(min_visible, 1e-9)) | (self.heights < min_height)
+        shown = replace(self, texts=texts).ignoring(unusable)
+        return replace(
+            shown, ignored=[*compress(shown.ignored, visible_share(shown.ignored, size))]
         )
 
 

@@ -1,4 +1,4 @@
-"""What goes into one training batch, by meta-architecture.
+"""What goes into one training batch, by the parts that a model has.
 
 BiReg and the recognizer's parts each get one dict of tensors that are stacked already, since
 handing over a few large tensors costs the training process far less than many small ones.
@@ -6,20 +6,22 @@ handing over a few large tensors costs the training process far less than many s
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from detectron2.config import CfgNode
 from detectron2.utils import comm
 
-from textdet2.data.cutouts import build_word_source
+from textdet2.config import architecture_of
+from textdet2.data.crop_batches import RecognizerBatches, RectifierBatches
+from textdet2.data.cutout_samplers import build_cutout_sampler
 from textdet2.data.decoding import skipping_unusable
-from textdet2.data.mapper import TextMapper, to_tensor
-from textdet2.data.photometric import Photometric
+from textdet2.data.instances import to_tensor
+from textdet2.data.mapper import TextMapper, points_per_side
+from textdet2.data.scenes import Datasets, Sampler
 from textdet2.data.sheets import WordSheets
-from textdet2.data.sources import Source, Sources
 from textdet2.data.targets import BiRegTargets
-from textdet2.data.word_batches import ReaderBatches, RectifierBatches
 from textdet2.errors import InputError
 from textdet2.text.charset import Charset
 
@@ -27,16 +29,16 @@ T = TypeVar("T")
 Batch = list[dict[str, Any]]
 BatchMaker = Callable[[np.random.Generator], Batch]
 
-# The batch sizes that each architecture reads, and the parameters that each size trains.
-_SIZES = {
-    "BiReg": ("IMS_PER_BATCH",),
-    "TextRecognizer": ("WORDS_PER_BATCH", "BOXES_PER_BATCH"),
-    "BiRegSpotter": ("IMS_PER_BATCH", "WORDS_PER_BATCH", "BOXES_PER_BATCH"),
+# For each part, the key under SOLVER of its batch size, and how its parameters' names start.
+SIZE_KEYS = {
+    "detector": "IMS_PER_BATCH",
+    "recognizer": "WORDS_PER_BATCH",
+    "rectifier": "BOXES_PER_BATCH",
 }
 _PREFIXES = {
-    "IMS_PER_BATCH": ("backbone.", "head."),
-    "WORDS_PER_BATCH": ("reader.",),
-    "BOXES_PER_BATCH": ("rectifier.",),
+    "detector": ("backbone.", "head."),
+    "recognizer": ("recognizer.",),
+    "rectifier": ("rectifier.",),
 }
 
 
@@ -44,7 +46,7 @@ _PREFIXES = {
 class SampleBatches:
     """One dict an image, with its instances."""
 
-    scenes: Source
+    scenes: Sampler
     mapper: TextMapper
     size: int
 
@@ -72,54 +74,48 @@ class DetectorBatches(SampleBatches):
 
 def build_batch_makers(cfg: CfgNode, charset: Charset) -> list[BatchMaker]:
     """The makers whose outputs, joined, are this process's share of a batch."""
-    if cfg.MODEL.META_ARCHITECTURE not in _SIZES:
-        return _sample_makers(cfg, Sources(cfg, charset, cfg.MODEL.BOUNDARY.NUM_POINTS))
-    sources = Sources(cfg, charset, cfg.MODEL.RECTIFIER.NUM_POINTS)
-    sizes = {key: _share(cfg, key) for key in size_keys(cfg)}
+    architecture, sources = architecture_of(cfg), Datasets(cfg, charset, points_per_side(cfg))
+    if architecture.SHARES_FEATURES:
+        return _sample_makers(cfg, sources)
+    sizes = {part: _share(cfg, SIZE_KEYS[part]) for part in architecture.parts_of(cfg)}
     makers: list[BatchMaker] = []
-    if images := sizes.get("IMS_PER_BATCH"):
+    if images := sizes.get("detector"):
         makers.append(_detector_maker(cfg, sources, images))
-    crops, boxes = sizes.get("WORDS_PER_BATCH"), sizes.get("BOXES_PER_BATCH")
+    crops, boxes = sizes.get("recognizer"), sizes.get("rectifier")
     if crops or boxes:
-        word, words = cfg.INPUT.WORD, build_word_source(cfg, sources)
-        common = Photometric.from_config(cfg), word.JITTER, word.INVERT_PROB
+        cutouts = build_cutout_sampler(cfg, sources, cfg.INFERENCE.LINK_GAP)
         if crops:
-            cutting = word.GROUPS, word.STRETCH, cfg.INFERENCE.END_MARGIN
-            makers.append(
-                ReaderBatches(words, crops, *common, word.END_JITTER[0], charset, *cutting)
-            )
+            makers.append(partial(RecognizerBatches.from_config(cfg, charset).draw, cutouts, crops))
         if boxes:
-            makers.append(RectifierBatches(words, boxes, *common, word.END_JITTER[1]))
+            makers.append(partial(RectifierBatches.from_config(cfg).draw, cutouts, boxes))
     return makers
 
 
 def idle_prefixes(cfg: CfgNode) -> list[str]:
     """The parts of the model for which batches hold nothing."""
-    return [prefix for key in size_keys(cfg) if not cfg.SOLVER[key] for prefix in _PREFIXES[key]]
+    architecture = architecture_of(cfg)
+    parts = () if architecture.SHARES_FEATURES else architecture.parts_of(cfg)
+    return [
+        prefix for part in parts if not cfg.SOLVER[SIZE_KEYS[part]] for prefix in _PREFIXES[part]
+    ]
 
 
-def _sample_makers(cfg: CfgNode, sources: Sources) -> list[BatchMaker]:
+def _sample_makers(cfg: CfgNode, sources: Datasets) -> list[BatchMaker]:
     mapper = TextMapper.from_config(cfg)
     makers: list[BatchMaker] = [
         SampleBatches(sources.scenes(), mapper, _share(cfg, "IMS_PER_BATCH"))
     ]
     if count := _share(cfg, "WORDS_PER_BATCH"):
-        words = build_word_source(cfg, sources)
+        words = build_cutout_sampler(cfg, sources)
         makers.append(WordSheets(words, mapper, count, cfg.INPUT.AUG.TEXT_HEIGHT))
     return makers
 
 
-def _detector_maker(cfg: CfgNode, sources: Sources, size: int) -> DetectorBatches:
+def _detector_maker(cfg: CfgNode, sources: Datasets, size: int) -> DetectorBatches:
     if any(side % 32 for side in cfg.INPUT.AUG.SIZE):
         raise InputError(f"INPUT.AUG.SIZE must be multiples of 32, not {cfg.INPUT.AUG.SIZE}")
-    targets = BiRegTargets(cfg.MODEL.BIREG.STRIDE, cfg.LOSS.BIREG.SHRINK, cfg.LOSS.BIREG.EXPAND)
+    targets = BiRegTargets.from_config(cfg)
     return DetectorBatches(sources.scenes(), TextMapper.from_config(cfg), size, targets)
-
-
-def size_keys(cfg: CfgNode) -> list[str]:
-    """The batch sizes under SOLVER that belong to the parts of a BiReg-family model."""
-    keys = _SIZES.get(cfg.MODEL.META_ARCHITECTURE, ())
-    return [key for key in keys if key != "BOXES_PER_BATCH" or cfg.MODEL.RECTIFIER.ENABLED]
 
 
 def _share(cfg: CfgNode, key: str) -> int:

@@ -1,148 +1,80 @@
-"""Single words with their surroundings, from which the reader's and rectifier's crops are cut."""
+"""Words and lines with their surroundings, from which training crops are cut."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from detectron2.config import CfgNode
 
-from textdet2.data.decoding import skipping_unusable
-from textdet2.data.sources import (
-    FULL_TRUST,
-    LabelledScenes,
-    Mixture,
-    Reused,
-    Scene,
-    Source,
-    Sources,
-    Trust,
-    default_weights,
-)
-from textdet2.errors import InputError
+from textdet2.data.scenes import FULL_TRUST, Scene, Trust
+from textdet2.geometry.bands import room_at_ends
 from textdet2.geometry.crops import resize
+from textdet2.geometry.links import chain, find_links
+from textdet2.geometry.points import word_size
 
-MAX_HEIGHT = 48  # Words are kept at this height at most; no crop shows them larger.
-_CONTEXT = 0.2, 0.35  # Kept on each side: shares of the word's extent and of its height.
-_MAX_MISSES = 20_000
+MAX_HEIGHT = 48  # Text is kept at this height at most; no crop shows it larger.
+MAX_ROOM = 1.2  # in word heights, as are the next two
+_CROP_ROOM = 0.2  # Beyond that, a word crop would show only its smeared edge.
+_TOUCHING = 0.12  # Labels nearer than this may be pieces of one word, so they make no line.
 
 
 @dataclass(frozen=True)
 class Cutout:
-    """A small picture and the one word in it that counts."""
+    """A small picture and the N words in it that count: one, or a line's in reading order."""
 
     image: np.ndarray
-    points: np.ndarray  # (2K, 2) boundary points
-    ordered: bool
-    text: str | None
+    points: np.ndarray  # (N, 2K, 2) boundary points
+    texts: list[str | None]
+    room: np.ndarray  # (N, 2) heights before and after each word that are free of other text
+    ordered: bool = True  # whether the points are known to follow the reading direction
     trust: Trust = FULL_TRUST
+    rehearsed: bool = False  # whether LOSS.TEACHER has a say on it
+
+    def part(self, start: int, stop: int) -> "Cutout":
+        """The same picture, in which only some of the words count."""
+        kept = slice(start, stop)
+        return replace(self, points=self.points[kept], texts=self.texts[kept], room=self.room[kept])
 
 
-def cut_words(scene: Scene) -> list[Cutout]:
-    """The words that a scene shows whole, each in a picture of its own."""
+def cut_lines(scene: Scene, max_gap: float = 0.0) -> list[Cutout]:
+    """The lines that a scene shows, each in a picture of its own.
+
+    Transcribed words within `max_gap` heights of each other share a line, as they do in inference.
+    """
     labels = scene.labels.crop(scene.size, min_visible=0.5, min_height=2)
     if not len(labels):
         return []
+    limit = MAX_ROOM if scene.trust.outlined else _CROP_ROOM
+    reach = max(limit, max_gap)
+    room = room_at_ends(list(labels.points), [*labels.polygons, *labels.ignored], reach)
+    links = [
+        (a, b)
+        for (a, b), gap in zip(*find_links(labels.points, max_gap), strict=True)
+        if labels.texts[a] and labels.texts[b] and _TOUCHING < gap < 1.5 * room[a, 1] + 0.1
+    ]
     reduction = 2 ** max(0, int(np.log2(labels.heights.min() / MAX_HEIGHT)))
     image = scene.pixels(reduction)
     return [
-        Cutout(*_cut(image, points / reduction, height / reduction), ordered, text, scene.trust)
-        for points, height, ordered, text in zip(
-            labels.points, labels.heights, labels.ordered.tolist(), labels.texts, strict=True
+        Cutout(
+            *_cut(image, labels.points[line] / reduction),
+            [labels.texts[i] for i in line],
+            room[line].clip(0, limit),
+            bool(labels.ordered[line].all()),
+            scene.trust,
         )
+        for line in chain(len(labels), links)
     ]
 
 
-def _cut(image: np.ndarray, points: np.ndarray, height: float) -> tuple[np.ndarray, np.ndarray]:
-    low, high = points.min(axis=0), points.max(axis=0)
-    margin = _CONTEXT[0] * (high - low) + _CONTEXT[1] * height
+def _cut(image: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
+    lengths, heights = word_size(points)
+    height, span = heights.max(), np.abs(points[-1, -1] - points[0, points.shape[1] // 2])
+    along = span / max(np.hypot(*span), 1e-6)
+    # The rectifier's crop of a word reaches further than the recognizer's, if the word is long.
+    context = 0.2 * np.minimum(high - low, lengths.max()) + 0.35 * height
+    margin = np.maximum(context, (MAX_ROOM + 0.2) * height * along)
     size = np.array(image.shape[1::-1])
     low = np.clip(low - margin, 0, size - 1).astype(int)
     high = np.clip(high + margin, low + 1, size).astype(int)
     reduced = np.maximum((high - low) * min(MAX_HEIGHT / height, 1), 1).round().astype(int)
     window = resize(image[low[1] : high[1], low[0] : high[0]], reduced[1], reduced[0])
     return window.copy(), ((points - low) * reduced / (high - low)).astype(np.float32)
-
-
-class StreamedWords:
-    """Every word of one random image after another."""
-
-    def __init__(self, scenes: Source) -> None:
-        self._scenes = scenes
-        self._waiting: list[Cutout] = []
-
-    def draw(self, rng: np.random.Generator) -> Cutout | None:
-        self._waiting = self._waiting or cut_words(self._scenes.draw(rng))
-        return self._waiting.pop() if self._waiting else None
-
-
-@dataclass
-class Budget:
-    """The bytes that several caches may still take."""
-
-    free: float
-
-
-class LabelledWords:
-    """The words of a dataset. Each image is decoded once; what the budget cannot hold streams."""
-
-    def __init__(self, scenes: LabelledScenes, budget: Budget) -> None:
-        self._scenes, self._budget = scenes, budget
-        self._bounds = scenes.word_counts.cumsum()
-        self._cache: dict[int, list[Cutout]] = {}
-        self._stream = StreamedWords(scenes)
-
-    def __len__(self) -> int:
-        return int(self._bounds[-1])
-
-    def draw(self, rng: np.random.Generator) -> Cutout | None:
-        """A random word, or None where the image drawn has no usable one."""
-        if not len(self):
-            return None
-        index = int(self._bounds.searchsorted(rng.integers(len(self)), side="right"))
-        if index not in self._cache:
-            if self._budget.free <= 0:
-                return self._stream.draw(rng)
-            self._cache[index] = cut_words(self._scenes[index])
-            self._budget.free -= sum(word.image.nbytes for word in self._cache[index])
-        words = self._cache[index]
-        return words[rng.integers(len(words))] if words else None
-
-
-def build_word_source(cfg: CfgNode, sources: Sources) -> Source:
-    """The mixture of DATASETS.WORDS, or else of DATASETS.TRAIN. It draws a cutout or None."""
-    datasets = cfg.DATASETS
-    opened = [sources.open(name) for name in datasets.WORDS or datasets.TRAIN]
-    if not opened:
-        raise InputError("neither DATASETS.WORDS nor DATASETS.TRAIN names a dataset")
-    budget = Budget(cfg.DATALOADER.CACHE_MB * 2**20)
-    words: list[Source] = [
-        LabelledWords(scenes, budget)
-        if isinstance(scenes, LabelledScenes)
-        else Reused(StreamedWords(scenes), datasets.SYNTH.REUSE, capacity=16384)
-        for scenes in opened
-    ]
-    weights = datasets.WORD_WEIGHTS or (() if datasets.WORDS else datasets.WEIGHTS)
-    sizes = [max(len(s), 1) if isinstance(s, LabelledWords) else None for s in words]
-    return Mixture(words, weights or default_weights(sizes))
-
-
-def draw_words(
-    source: Source,
-    count: int,
-    rng: np.random.Generator,
-    accept: Callable[[Cutout], object] = bool,
-) -> list[Cutout]:
-    """Draw until `count` words have been accepted."""
-    words: list[Cutout] = []
-    misses = 0
-    while len(words) < count:
-        word = skipping_unusable(lambda: source.draw(rng))
-        if word is not None and accept(word):
-            words.append(word)
-            misses = 0
-        elif (misses := misses + 1) == _MAX_MISSES:
-            raise InputError(
-                "the training data have next to no usable words: check their outlines, that they "
-                "are transcribed, and that MODEL.CHARSET has their characters"
-            )
-    return words

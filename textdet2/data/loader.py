@@ -1,20 +1,20 @@
 """Data loaders. A worker makes a whole batch, from a generator seeded by the batch's number."""
 
+import signal
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
 from detectron2.config import CfgNode
-from detectron2.data import DatasetCatalog
 from detectron2.data.samplers import InferenceSampler
 from detectron2.utils import comm
 from torch.utils.data import DataLoader, Dataset
 
 from textdet2.data.batches import Batch, BatchMaker, build_batch_makers
+from textdet2.data.datasets import load_records
 from textdet2.data.mapper import map_for_inference
-from textdet2.errors import InputError
 from textdet2.text.charset import Charset
 
 
@@ -39,24 +39,20 @@ def build_train_loader(
         sampler=range(start_iter, sys.maxsize),
         collate_fn=list,
         num_workers=cfg.DATALOADER.NUM_WORKERS,
-        worker_init_fn=_use_one_thread,
+        worker_init_fn=_start_worker,
         pin_memory=cfg.MODEL.DEVICE.startswith("cuda"),
     )
 
 
 def build_test_loader(cfg: CfgNode, dataset_name: str) -> DataLoader[dict[str, Any]]:
     """This process's share of a dataset, an image at a time, text-free images included."""
-    if dataset_name not in DatasetCatalog:
-        raise InputError(f"no dataset is registered as {dataset_name!r}")
-    records = DatasetCatalog.get(dataset_name)
-    if not records:
-        raise InputError(f"dataset {dataset_name} has no images")
+    records = load_records(dataset_name)
     return DataLoader(
-        records,
+        cast(Dataset[dict[str, Any]], records),
         sampler=InferenceSampler(len(records)),
         collate_fn=_read_images,
         num_workers=min(cfg.DATALOADER.NUM_WORKERS, 2),
-        worker_init_fn=_use_one_thread,
+        worker_init_fn=_start_worker,
     )
 
 
@@ -64,5 +60,6 @@ def _read_images(records: Batch) -> Batch:
     return [map_for_inference(record) for record in records]
 
 
-def _use_one_thread(worker: int) -> None:
+def _start_worker(worker: int) -> None:
     cv2.setNumThreads(0)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The trainer finishes its step, then stops them.

@@ -1,28 +1,34 @@
 """Random changes of colour and image quality, which move no label."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
 from detectron2.config import CfgNode
+from detectron2.data.transforms import Augmentation, ColorTransform, Transform
 
 _GREY = np.tile([0.299, 0.587, 0.114], (3, 1))
 _IDENTITY = np.eye(3)
 
 
 @dataclass(frozen=True)
-class Photometric:
+class Photometric(Augmentation):
     """Recolours an RGB image with strength `color`; blurs it, coarsens it and adds noise."""
 
     color: float = 0.0
     degrade_prob: float = 0.0
 
+    input_args = ("image",)
+
     @classmethod
     def from_config(cls, cfg: CfgNode) -> "Photometric":
         return cls(cfg.INPUT.AUG.COLOR, cfg.INPUT.AUG.DEGRADE_PROB)
 
-    def __call__(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def get_transform(self, image: np.ndarray) -> Transform:
+        return ColorTransform(partial(self.apply, rng=seeded_rng()))
+
+    def apply(self, image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         if self.color:
             image = self._recolour(image, rng)
         for degrade in (_blur, _coarsen, _add_noise):
@@ -38,6 +44,11 @@ class Photometric:
         matrix[:, :3] = contrast * (_GREY + saturation * (_IDENTITY - _GREY))
         matrix[:, 3] = (1 - contrast) * 128
         return cv2.transform(image, matrix * brightness * (1 + change[3:, None] / 4))
+
+
+def seeded_rng() -> np.random.Generator:
+    """A generator that follows NumPy's global one, which is what Detectron2's loaders seed."""
+    return np.random.default_rng(np.random.randint(1 << 31, size=2))  # noqa: NPY002
 
 
 def _blur(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,7 +1,7 @@
-"""Many single words on one image, for a reader that works on a backbone's features.
+"""Many single words on one image, for a recognizer that works on a backbone's features.
 
 A photo spends most of the backbone's time on background. A sheet holds ten times the words in the
-same pixels, and lets word-crop sets and rendered words train such a reader.
+same pixels, and lets word-crop sets and rendered words train such a recognizer.
 """
 
 from dataclasses import dataclass
@@ -12,9 +12,11 @@ import torch
 from detectron2.structures import Instances
 
 from textdet2.data.augmentation import PADDING, warp
-from textdet2.data.cutouts import Cutout, draw_words
-from textdet2.data.mapper import TextMapper, to_tensor
-from textdet2.data.sources import Source
+from textdet2.data.cutout_samplers import draw_accepted
+from textdet2.data.cutouts import Cutout
+from textdet2.data.instances import to_tensor
+from textdet2.data.mapper import TextMapper
+from textdet2.data.scenes import Sampler
 from textdet2.geometry.points import word_size
 from textdet2.structures import Texts
 
@@ -29,13 +31,13 @@ _INVERT_PROB = 0.3
 class WordSheets:
     """Makes a batch of one "reading_only" sample, whose instances have gt_points and gt_texts."""
 
-    words: Source
+    words: Sampler
     mapper: TextMapper
     count: int
     text_height: tuple[float, float]
 
     def __call__(self, rng: np.random.Generator) -> list[dict[str, Any]]:
-        cutouts = draw_words(self.words, self.count, rng, accept=lambda word: word.text)
+        cutouts = draw_accepted(self.words, self.count, rng, lambda c: c if c.texts[0] else None)
         tiles, points = zip(*(self._tile(cutout, rng) for cutout in cutouts), strict=True)
         corners, height = pack([tile.shape[:2] for tile in tiles])
         sheet = np.tile(np.array(PADDING, np.uint8), (height, WIDTH, 1))
@@ -44,7 +46,7 @@ class WordSheets:
         instances = Instances(
             (height, WIDTH),
             gt_points=torch.tensor(np.array(points) + corners[:, None], dtype=torch.float32),
-            gt_texts=Texts([cutout.text for cutout in cutouts]),
+            gt_texts=Texts([cutout.texts[0] for cutout in cutouts]),
         )
         return [{"image": to_tensor(sheet), "instances": instances, "reading_only": True}]
 
@@ -53,14 +55,14 @@ class WordSheets:
         linear = self.mapper.views.distortion(rng)
         if np.linalg.det(linear) < 0:
             linear[:, 0] *= -1
-        points = cutout.points @ linear.T
+        points = cutout.points[0] @ linear.T
         height = max(float(word_size(points)[1]), 1)
         low, high = points.min(axis=0) - _MARGIN * height, points.max(axis=0) + _MARGIN * height
         wanted = np.exp(rng.uniform(*np.log(self.text_height)))
         scale = min(wanted / height, *_MAX_TILE / (high - low))
         columns, rows = np.ceil(scale * (high - low)).astype(int)
         tile = warp(cutout.image, scale * np.column_stack([linear, -low]), (rows, columns))
-        tile = self.mapper.photometric(tile, rng)
+        tile = self.mapper.photometric.apply(tile, rng)
         return ~tile if rng.random() < _INVERT_PROB else tile, scale * (points - low)
 
 

@@ -10,9 +10,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import shapely
+from detectron2.config import CfgNode
 
 from textdet2.geometry.polygons import to_shapes
-from textdet2.modeling.bireg.loss import BORDER, IGNORED, KERNEL, TARGET_CHANNELS
+
+BACKGROUND, BORDER, KERNEL, IGNORED = range(4)
+TARGET_CHANNELS = 6
 
 _HALF_KERNEL = 0.7  # A band this thick to either side has 4-connected cells at any angle.
 _TOLERANCE = 0.05  # Outlines are simplified by this much: the cost follows their edges.
@@ -31,6 +34,10 @@ class BiRegTargets:
     stride: int
     shrink: float = 0.6
     expand: float = 1.2
+
+    @classmethod
+    def from_config(cls, cfg: CfgNode) -> "BiRegTargets":
+        return cls(cfg.MODEL.BIREG.STRIDE, cfg.LOSS.BIREG.SHRINK, cfg.LOSS.BIREG.EXPAND)
 
     def __call__(
         self, polygons: Sequence[np.ndarray], ignored: Sequence[np.ndarray], size: Sequence[int]

@@ -1,5 +1,6 @@
 """The text protocols as a Detectron2 `DatasetEvaluator`, and COCO's AP set up for text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -118,11 +119,16 @@ def _to_words(instances: Instances) -> list[Word]:
     ]
 
 
+def _file_name(dataset_name: str) -> str:
+    """A dataset may be named by its path."""
+    return re.sub(r"[\\/:]", "_", dataset_name)
+
+
 def build_coco_evaluator(dataset_name: str, output_dir: str | Path) -> COCOEvaluator:
     """The stock evaluator for box and mask AP, without its cap or its cache of old labels."""
     metadata = MetadataCatalog.get(dataset_name)
     if metadata.get("evaluator_type") == "text":  # Other datasets may bring their own JSON.
-        json_file = str(Path(output_dir, f"{dataset_name}_coco_format.json"))
+        json_file = str(Path(output_dir, f"{_file_name(dataset_name)}_coco_format.json"))
         convert_to_coco_json(dataset_name, json_file, allow_cached=False)
         vars(metadata)["json_file"] = json_file  # Plain assignment refuses a second value.
     return COCOEvaluator(
@@ -152,5 +158,5 @@ def build_evaluators(
     )
     if not cfg.TEST.COCO_AP:
         return evaluator
-    folder = output_dir or Path(cfg.OUTPUT_DIR, "inference", dataset_name)
+    folder = output_dir or Path(cfg.OUTPUT_DIR, "inference", _file_name(dataset_name))
     return DatasetEvaluators([evaluator, build_coco_evaluator(dataset_name, folder)])

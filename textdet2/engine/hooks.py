@@ -2,22 +2,28 @@
 
 import logging
 import statistics
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from detectron2.engine import HookBase
 from detectron2.evaluation.testing import flatten_results_dict
 from detectron2.utils import comm
 
+from textdet2.config.stored import checkpoint_info, load_checkpoint_file
 from textdet2.io.files import atomic_write
-from textdet2.modeling.weights import load_checkpoint_file, save_model
+from textdet2.model_zoo.file import METADATA_KEY, ModelInfo
+from textdet2.modeling.weights import describe_model, save_model
+from textdet2.text.charset import Charset
 
 CHECKPOINT = "checkpoint.pth"
+CHARSET = "charset.txt"
 BEST_MODEL = "model_best.safetensors"
 FINAL_MODEL = "model_final.safetensors"
 
 logger = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 class PeriodicHook(HookBase):
@@ -48,10 +54,16 @@ class Checkpoint(PeriodicHook):
                 partial.unlink()
 
     def act(self) -> None:
-        if comm.is_main_process():
-            state = {"model": self.trainer.average.model.state_dict()}
-            with atomic_write(self.trainer.output_dir / CHECKPOINT) as file:
-                torch.save({**state, "trainer": self.trainer.state_dict()}, file)
+        save_checkpoint(self.trainer)
+
+
+def save_checkpoint(trainer: Any) -> None:
+    """Unless the run has diverged. Other processes need not call it."""
+    state = trainer.average.model.state_dict()
+    if comm.is_main_process() and all(tensor.isfinite().all() for tensor in state.values()):
+        info = describe_model(trainer.model, trainer.cfg).to_json()
+        with atomic_write(trainer.output_dir / CHECKPOINT) as file:
+            torch.save({"model": state, METADATA_KEY: info, "trainer": trainer.state_dict()}, file)
 
 
 class Validation(PeriodicHook):
@@ -91,10 +103,24 @@ def select_score(results: dict[str, Any], metric: str) -> float | None:
 
 
 def read_checkpoint(folder: Path) -> dict[str, Any] | None:
-    """The checkpoint in the main process's folder, if any. Other machines need not see the file."""
-    path, found = folder / CHECKPOINT, [None]
-    if comm.is_main_process() and path.exists():
-        found = [load_checkpoint_file(path)]
+    return load_checkpoint_file(folder / CHECKPOINT) if (folder / CHECKPOINT).exists() else None
+
+
+def read_run_info(folder: Path) -> ModelInfo | None:
+    """What the checkpoint in a folder, if there is one, says of its model."""
+    return checkpoint_info(read_checkpoint(folder), folder)
+
+
+def write_charset(folder: Path, charset: Charset) -> str:
+    """Writes a run's charset, and returns the value of MODEL.CHARSET for it."""
+    with atomic_write(folder / CHARSET) as file:
+        file.write("\n".join(charset.characters).encode())
+    return str(folder / CHARSET)
+
+
+def from_main_process(read: Callable[[Path], T], folder: Path) -> T:
+    """What the main process reads there. Other machines need not see the folder."""
+    found: list[Any] = [read(folder) if comm.is_main_process() else None]
     if comm.get_world_size() > 1:
         torch.distributed.broadcast_object_list(found)
     return found[0]

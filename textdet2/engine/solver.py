@@ -116,4 +116,5 @@ def uses_bfloat16(cfg: CfgNode) -> bool:
         return bool(precision == "bfloat16")
     if cfg.MODEL.DEVICE.startswith("cuda"):
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return cfg.MODEL.DEVICE == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    has_instructions = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)  # It is not public.
+    return cfg.MODEL.DEVICE == "cpu" and has_instructions()

@@ -20,11 +20,15 @@ from detectron2.utils.events import EventStorage, EventWriter
 from torch import nn
 from torch.nn.parallel import DistributedDataParallel
 
+from textdet2.config import architecture_of
+from textdet2.config.stored import apply_settings
 from textdet2.data.batches import Batch, idle_prefixes
+from textdet2.data.datasets import register_path
 from textdet2.data.loader import build_train_loader
 from textdet2.engine import hooks
 from textdet2.engine.ema import MovingAverage
 from textdet2.engine.evaluator import build_evaluators
+from textdet2.engine.interrupts import deferring_signals
 from textdet2.engine.scoring import score
 from textdet2.engine.solver import Schedule, build_optimizer, freeze, uses_bfloat16
 from textdet2.errors import InputError
@@ -46,10 +50,10 @@ class Trainer(TrainerBase):
 
     def __init__(self, cfg: CfgNode, resume: bool = False) -> None:
         super().__init__()
-        self.cfg = cfg
         self.output_dir = Path(cfg.OUTPUT_DIR)
         if not resume:
             self.check_folder_is_free(cfg)
+        self.cfg = cfg = self.resumed_config(cfg) if resume else cfg
 
         self.model = self.build_model(cfg).train()
         freeze(self.model, [*cfg.SOLVER.FREEZE, *idle_prefixes(cfg)], cfg.SOLVER.FREEZE_NORM)
@@ -66,7 +70,9 @@ class Trainer(TrainerBase):
         self._batches: Iterator[Batch] = iter(())
         self.register_hooks(self.build_hooks())
         self._elapsed = 0.0
-        if resume and (checkpoint := hooks.read_checkpoint(self.output_dir)):
+        if resume and (
+            checkpoint := hooks.from_main_process(hooks.read_checkpoint, self.output_dir)
+        ):
             self.load_state_dict(checkpoint["trainer"])
             self.average.model.load_state_dict(checkpoint["model"])
         for name in cfg.SOLVER.COMPILE:
@@ -78,9 +84,25 @@ class Trainer(TrainerBase):
         if Path(cfg.OUTPUT_DIR, hooks.CHECKPOINT).exists():
             raise InputError(f"{cfg.OUTPUT_DIR} holds a run: --resume it, or use another folder")
 
+    @staticmethod
+    def resumed_config(cfg: CfgNode) -> CfgNode:
+        """The config with the model, settings and charset of the run in its folder, if any."""
+        folder = Path(cfg.OUTPUT_DIR)
+        info = hooks.from_main_process(hooks.read_run_info, folder)
+        if info is None:
+            return cfg
+        cfg = cfg.clone()
+        cfg.defrost()
+        apply_settings(cfg, info.config, str(folder / hooks.CHECKPOINT))
+        cfg.MODEL.FILE = cfg.MODEL.WEIGHTS = ""
+        cfg.MODEL.TIMM.PRETRAINED = False
+        cfg.MODEL.CHARSET = hooks.write_charset(folder, info.charset)
+        return cfg
+
     @classmethod
     def build_model(cls, cfg: CfgNode) -> TextModel:
         """The model with the weights of MODEL.FILE, then those of MODEL.WEIGHTS."""
+        architecture_of(cfg)
         model: TextModel = build_model(cfg)
         if cfg.MODEL.WEIGHTS:
             DetectionCheckpointer(model).load(cfg.MODEL.WEIGHTS, checkpointables=[])
@@ -108,18 +130,24 @@ class Trainer(TrainerBase):
         return built
 
     def train(self) -> Results:
-        """Run to the end of the schedule. Returns the last validation scores."""
+        """Run to the end of the schedule. Returns the last validation scores.
+
+        Ctrl-C and SIGTERM end it after the current step, with a checkpoint.
+        """
         self._batches = iter(self.build_train_loader())
         self.iter = self.start_iter
         self.schedule.start(self._elapsed)
         logger.info("Starting training from iteration %d", self.iter)
-        with EventStorage(self.iter) as self.storage:
+        with deferring_signals() as is_interrupted, EventStorage(self.iter) as self.storage:
             try:
                 self.before_train()
                 while self.iter < self.max_iter:
                     self.before_step()
                     self.run_step()
                     self.after_step()
+                    if is_interrupted():
+                        hooks.save_checkpoint(self)
+                        break
                     self.iter += 1
             finally:
                 self._batches = iter(())  # Stops the loader's processes.
@@ -186,6 +214,7 @@ class Trainer(TrainerBase):
         """The scores of a model on some datasets, or on DATASETS.TEST, in the main process."""
         results = {}
         for name in names or cfg.DATASETS.TEST:
+            register_path(name)
             results[name] = score(cfg, model, name, cls.build_evaluator(cfg, name))
             if comm.is_main_process():
                 logger.info("Results on %s:", name)

@@ -16,7 +16,7 @@ def min_area_box(polygon: np.ndarray) -> np.ndarray:
 
     Sides are at least one pixel long, so that a degenerate polygon still has a usable frame.
     """
-    centre, (width, height), degrees = cv2.minAreaRect(np.asarray(polygon, np.float32))
+    centre, (width, height), degrees = cv2.minAreaRect(np.ascontiguousarray(polygon, np.float32))
     if width < height:
         width, height, degrees = height, width, degrees + 90
     angle = np.radians((degrees + 90) % 180 - 90)

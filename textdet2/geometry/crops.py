@@ -4,24 +4,36 @@ import cv2
 import numpy as np
 
 from textdet2.geometry.points import frame_points, word_size
-from textdet2.geometry.tps import tps_grid
 
+CROP_HEIGHT = 32
 BOX_CROP_SIZE = (64, 128)
 BOX_CONTEXT = np.array([[1.0], [1.25], [1.5]], np.float32)  # scales a frame's centre, u and v
 
+_WIDTHS = np.outer(2 ** np.arange(4, 10), [4, 5, 6, 7]).ravel()  # from 64 to 3584
 _ALIASING_STEP = 1.3  # source pixels per crop pixel above which bilinear sampling aliases
 _PLAIN_RANGE = 4  # of pixel values
 _MAX_WINDOW = 32_000  # cv2.remap refuses longer sides
 
 
 def crop_word(image: np.ndarray, points: np.ndarray, height: int, width: int) -> np.ndarray:
-    """Warps the word inside (2K, 2) boundary points to a (height, width, C) crop.
+    """Warps the text inside (2K, 2) evenly spaced boundary points to a (height, width, C) crop.
 
     Only the window around the word is touched, and it is area-averaged down to about the crop's
     resolution first. Beyond the image its edge repeats, unless the ground is plain: then that
     goes on, so that letters which touch the edge grow no tails.
     """
     return _warp(image, points, height, width, repeat_edge=False)
+
+
+def ideal_width(points: np.ndarray, columns_per_height: float) -> float:
+    """The width at which to read some text, in a crop that is `CROP_HEIGHT` high."""
+    length, height = word_size(points)
+    return float(columns_per_height * length / max(float(height), 1e-3) + 16)
+
+
+def round_width(width: float) -> int:
+    """The nearest of a few widths. Crops then batch unpadded, and read the same in any company."""
+    return int(_WIDTHS[np.abs(np.log(_WIDTHS / width)).argmin()])
 
 
 def crop_box(image: np.ndarray, frame: np.ndarray) -> np.ndarray:
@@ -46,13 +58,12 @@ def _warp(
     points = np.asarray(points, np.float32)
     length, thickness = word_size(points)
     step = float(min(length / width, thickness / height))
-    # The spline can bulge past its points, and the filters read a little further still.
-    margin = 0.15 * float(thickness) + 2 * step + 2
+    margin = 2 * step + 2  # The filters read a little past the points.
     rows = _span(points[:, 1].tolist(), margin, image.shape[0])
     columns = _span(points[:, 0].tolist(), margin, image.shape[1])
     window, scale = _reduce(image[rows, columns], step)
     sources = ((points - (columns.start, rows.start)) * scale - 0.5).astype(np.float32)
-    x, y = tps_grid(sources, height, width)
+    x, y = _grid(sources, height, width)
     at_edge = 0 in (
         rows.start,
         columns.start,
@@ -64,6 +75,17 @@ def _warp(
         if is_plain:
             return cv2.remap(window, x, y, cv2.INTER_LINEAR, borderValue=ground)
     return cv2.remap(window, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _grid(points: np.ndarray, height: int, width: int) -> np.ndarray:
+    """The (2, height, width) x and y that each crop pixel comes from."""
+    k = len(points) // 2
+    columns = (np.arange(width) + 0.5) * ((k - 1) / width)
+    sides = points.reshape(2, k, 2).transpose(0, 2, 1).reshape(4, k)
+    top, bottom = np.array(
+        [np.interp(columns, np.arange(k), values) for values in sides], np.float32
+    ).reshape(2, 2, 1, width)
+    return top + (bottom - top) * ((np.arange(height, dtype=np.float32)[:, None] + 0.5) / height)
 
 
 def _span(values: list[float], margin: float, size: int) -> slice:

@@ -87,12 +87,17 @@ def height_share(points: np.ndarray) -> np.ndarray:
     return height / np.maximum(length, 1e-3)
 
 
-def pad_points(points: np.ndarray, margin: float | np.ndarray = 0.05) -> np.ndarray:
-    """Moves all four sides of each word outwards by `margin` times its height."""
+def heighten(points: np.ndarray, margin: float) -> np.ndarray:
+    """Moves the top and the bottom of each word outwards by `margin` times its height."""
     k = points.shape[-2] // 2
     down = margin * (points[..., k:, :] - points[..., :k, :])
-    padded = points + np.concatenate([-down, down], axis=-2)
+    return points + np.concatenate([-down, down], axis=-2)
+
+
+def pad_points(points: np.ndarray, margin: float = 0.05) -> np.ndarray:
+    """Likewise all four sides."""
+    k, padded = points.shape[-2] // 2, heighten(points, margin)
     ends, inner = [0, k - 1, k, -1], [1, k - 2, k + 1, -2]
-    reach = _lengths(down).mean(-1)[..., None, None]
+    reach = margin * word_size(points)[1][..., None, None]
     padded[..., ends, :] += reach * unit(padded[..., ends, :] - padded[..., inner, :])
     return padded

@@ -3,9 +3,6 @@
 from functools import cache, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from textdet2.geometry.points import height_share
 
 # Width over height of the rectangle that holds the control points. The spline is not invariant
 # to uneven scaling, so this stays the same whatever the size of the crop.
@@ -32,33 +29,14 @@ def tps_basis(k: int, height: int, width: int) -> np.ndarray:
     return np.asfortranarray(_weights(pixels, k), np.float32)
 
 
-def tps_grid(points: np.ndarray, height: int, width: int) -> np.ndarray:
-    """The (2, height, width) x and y that each crop pixel comes from, for (2K, 2) points."""
-    basis = tps_basis(len(points) // 2, height, width)
-    return _product(points.T, basis.T).reshape(2, height, width)
+def smooth_points(points: np.ndarray) -> np.ndarray:
+    """(..., 2K, 2) boundary points with one more, on the spline, between each two of a side."""
+    return _smoothing(points.shape[-2] // 2) @ points
 
 
-def slice_word(points: np.ndarray, starts: ArrayLike, ends: ArrayLike) -> np.ndarray:
-    """The boundary points of a stretch of each of (..., 2K, 2) words.
-
-    `starts` and `ends` are shares of each word's length. Beyond 0 and 1 the word's curve goes on.
-    """
-    k = points.shape[-2] // 2
-    starts, ends = np.asarray(starts)[..., None], np.asarray(ends)[..., None]
-    x, y = control_points(k).T
-    places = np.stack(np.broadcast_arrays(CONTROL_ASPECT * starts + (ends - starts) * x, y), -1)
-    weights = _weights(places.reshape(-1, 2), k).reshape(*places.shape[:-1], 2 * k)
-    return (weights @ points).astype(np.float32)
-
-
-def extend_word(points: np.ndarray, before: ArrayLike, after: ArrayLike) -> np.ndarray:
-    """Lengthens (..., 2K, 2) words at their start and end, by so many of their heights.
-
-    A negative amount shortens a word, by a third of its length at most.
-    """
-    share = height_share(points)
-    first, last = (np.clip(share * np.asarray(amount), -1 / 3, 1) for amount in (before, after))
-    return slice_word(points, -first, 1 + last)
+@cache
+def _smoothing(k: int) -> np.ndarray:
+    return _weights(control_points(2 * k - 1), k).astype(np.float32)
 
 
 def _weights(places: np.ndarray, k: int) -> np.ndarray:

@@ -24,6 +24,11 @@ class Turn(NamedTuple):
             pixels = cv2.flip(pixels, axis, pixels) if mirror else pixels
         return pixels
 
+    def to_shown(self, points: np.ndarray, shown_size: tuple[int, int]) -> np.ndarray:
+        """Where (P, 2) points of the stored image lie in the shown one."""
+        points = points[:, ::-1] if self.swap else points
+        return np.where((self.mirror_x, self.mirror_y), shown_size - points, points)
+
     def to_stored(self, points: np.ndarray, shown_size: tuple[int, int]) -> np.ndarray:
         """Where (P, 2) points of the shown image lie in the stored one."""
         points = np.where((self.mirror_x, self.mirror_y), shown_size - points, points)

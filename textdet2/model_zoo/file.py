@@ -4,6 +4,7 @@ It holds data only, so loading one runs no code from it.
 """
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,10 +17,12 @@ from safetensors.numpy import save
 
 from textdet2.errors import InputError
 from textdet2.io.files import atomic_write
+from textdet2.model_zoo.migration import rename_tensors, upgrade_info
 from textdet2.text.charset import Charset
 
-FORMAT = 1
+FORMAT = 2
 METADATA_KEY = "textdet2"
+PARTS = ("detector", "rectifier", "recognizer")
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,14 @@ class ModelInfo:
     """What a model needs besides its weights.
 
     Attributes:
-        config: the dotted config keys that differ from their defaults, with their values.
+        config: its dotted MODEL and INFERENCE keys, with their values.
         charset: the characters that it writes.
+        parts: the networks that it exports, if it does.
     """
 
     config: dict[str, Any]
     charset: Charset
+    parts: tuple[str, ...]
 
     @property
     def architecture(self) -> str:
@@ -40,7 +45,7 @@ class ModelInfo:
 
     def to_json(self) -> str:
         fields = {"format": FORMAT, "config": self.config, "charset": self.charset.characters}
-        return json.dumps(fields, sort_keys=True)
+        return json.dumps({**fields, "parts": self.parts}, sort_keys=True)
 
     @classmethod
     def from_json(cls, text: str, path: Path) -> "ModelInfo":
@@ -51,7 +56,10 @@ class ModelInfo:
                 raise InputError(
                     f"{path} has format {fields['format']}: upgrade textdet2 to read it"
                 )
-            info = cls(dict(fields["config"]), Charset(fields["charset"]))
+            if fields["format"] == 1:
+                fields = upgrade_info(fields)
+            parts = tuple(part for part in PARTS if part in fields["parts"])
+            info = cls(dict(fields["config"]), Charset(fields["charset"]), parts)
             str(info.architecture)
         except (json.JSONDecodeError, KeyError, TypeError):
             raise InputError(
@@ -69,7 +77,14 @@ def read_info(path: Path) -> ModelInfo:
 def read_tensors(path: Path) -> dict[str, np.ndarray]:
     with _open(path) as file:
         names = file.keys()
-        return {name: file.get_tensor(name) for name in names}
+        return rename_tensors({name: file.get_tensor(name) for name in names})
+
+
+def count_values(path: Path) -> int:
+    """The size of all its tensors together, from the header alone."""
+    with _open(path) as file:
+        names = file.keys()
+        return sum(math.prod(file.get_slice(name).get_shape()) for name in names)
 
 
 def write_model(path: Path, info: ModelInfo, tensors: Mapping[str, np.ndarray]) -> None:

@@ -1,38 +1,45 @@
 """What every meta-architecture shares: its weights, its input and its output."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
-import cv2
-import numpy as np
 import torch
 from detectron2.config import CfgNode
 from detectron2.structures import ImageList
 from torch import Tensor, nn
 
-from textdet2.document import Word
+from textdet2.config import build_settings
+from textdet2.config.stored import adopt_settings, build_charset
+from textdet2.data.instances import to_pixels
 from textdet2.errors import InputError
+from textdet2.model_zoo.migration import rename_tensors
+from textdet2.modeling.limits import bounded_by_file
 from textdet2.modeling.postprocess import words_to_instances
-from textdet2.modeling.weights import build_charset, describe_tensors, load_model_file
-from textdet2.pipeline.settings import Options
-from textdet2.pipeline.words import finish_words
+from textdet2.modeling.weights import describe_tensors, load_model_file
+from textdet2.pipeline import Pipeline
+from textdet2.stages.settings import Options, Settings
 from textdet2.text.charset import Charset
+
+Sample = dict[str, Any]
 
 
 class TextModel(nn.Module):
-    """A model that finds or reads text. Subclasses give `losses` and `spot`.
+    """A model that finds or reads text. Subclasses give `build_parts`, `losses` and `pipeline`.
 
     A subclass's constructor builds its parts and then calls `load_initial_weights`. Until every
     tensor has been loaded or trained, the model refuses to predict.
 
     Args:
         charset: the characters that it writes.
+        settings: those of inference.
         pixel_mean, pixel_std: of the backbone's RGB input, from 0 to 255.
         model_file: a shipped model's name or a .safetensors file; empty for none.
         partial_load: take from that file only what fits.
     """
 
-    READS: bool = True  # whether its words have text
+    PARTS: ClassVar[tuple[str, ...]] = ()  # among "detector", "rectifier" and "recognizer"
+    # Its parts work on one backbone's features, so they train together, on whole images.
+    SHARES_FEATURES: ClassVar[bool] = False
 
     pixel_mean: Tensor
     pixel_std: Tensor
@@ -41,13 +48,14 @@ class TextModel(nn.Module):
         self,
         *,
         charset: Charset,
+        settings: Settings,
         pixel_mean: Sequence[float],
         pixel_std: Sequence[float],
         model_file: str = "",
         partial_load: bool = False,
     ) -> None:
         super().__init__()
-        self.charset = charset
+        self.charset, self.settings = charset, settings
         self.register_buffer("pixel_mean", torch.tensor(pixel_mean).float().view(3, 1, 1), False)
         self.register_buffer("pixel_std", torch.tensor(pixel_std).float().view(3, 1, 1), False)
         self._initial_weights = (model_file, partial_load)
@@ -57,48 +65,61 @@ class TextModel(nn.Module):
     def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
         if cfg.INPUT.FORMAT != "RGB":
             raise InputError(f"INPUT.FORMAT must be RGB, not {cfg.INPUT.FORMAT}")
+        adopt_settings(cfg)
+        charset, settings = build_charset(cfg), build_settings(cfg)
+        with bounded_by_file(cfg):
+            parts = cls.build_parts(cfg, charset)
         return {
-            "charset": build_charset(cfg),
+            **parts,
+            "charset": charset,
+            "settings": settings,
             "pixel_mean": cfg.MODEL.PIXEL_MEAN,
             "pixel_std": cfg.MODEL.PIXEL_STD,
             "model_file": cfg.MODEL.FILE,
-            "partial_load": cfg.MODEL.PARTIAL_LOAD,
+            # MODEL.WEIGHTS is loaded over it, so the file need not fit.
+            "partial_load": cfg.MODEL.PARTIAL_LOAD or bool(cfg.MODEL.WEIGHTS),
         }
+
+    @classmethod
+    def parts_of(cls, cfg: CfgNode) -> tuple[str, ...]:
+        """Those of `PARTS` that this config switches on."""
+        return cls.PARTS
+
+    @classmethod
+    def build_parts(cls, cfg: CfgNode, charset: Charset) -> dict[str, Any]:
+        """The constructor's arguments beyond this class's own."""
+        raise NotImplementedError
 
     @property
     def device(self) -> torch.device:
         return self.pixel_mean.device
 
-    def losses(self, batched_inputs: list[dict[str, Any]]) -> dict[str, Tensor]:
-        """The training losses of a batch from the mapper."""
+    def losses(self, batched_inputs: list[Sample]) -> dict[str, Tensor]:
+        """The training losses of a batch."""
         raise NotImplementedError
 
-    def spot(self, image: np.ndarray, options: Options) -> list[Word]:
-        """The words of an (H, W, 3) uint8 RGB image, in its pixels and in any order.
-
-        `options.lexicon` is not applied yet: `finish_words` does that for every model.
-        """
+    def pipeline(self, half: bool = False) -> Pipeline:
+        """The stages around this model's modules, which compute in float16 if `half`."""
         raise NotImplementedError
 
-    def detect(self, image: np.ndarray, options: Options) -> list[Word]:
-        """Like `spot`, but only outlines the words."""
-        return [Word(word.polygon, score=word.score) for word in self.spot(image, options)]
+    def networks(self) -> dict[str, Callable[[Tensor], Any]]:
+        """The parts that take pixels, and so export; none if the model does not."""
+        return {}
 
-    def forward(self, batched_inputs: list[dict[str, Any]]) -> Any:
+    def forward(self, batched_inputs: list[Sample]) -> Any:
         """Detectron2's interface: losses in training, else `{"instances": ...}` for each image."""
         if self.training:
             self._unset.clear()
             return self.losses(batched_inputs)
         self.check_weights()
-        return [{"instances": self._predict(sample)} for sample in batched_inputs]
-
-    def _predict(self, sample: dict[str, Any]) -> Any:
-        image = _to_rgb_array(sample["image"])
-        height, width = image.shape[:2]
-        with torch.no_grad():
-            words = finish_words(self.spot(image, Options()), (height, width))
-        output_size = sample.get("height") or height, sample.get("width") or width
-        return words_to_instances(words, (height, width), output_size, self.READS)
+        pipeline, images = self.pipeline(), [to_pixels(x["image"]) for x in batched_inputs]
+        pages, outputs = pipeline.spot(images, Options()), []
+        for sample, image, words in zip(batched_inputs, images, pages, strict=True):
+            height, width = image.shape[:2]
+            size = sample.get("height") or height, sample.get("width") or width
+            instances = words_to_instances(words, (height, width), size, pipeline.reads)
+            outputs.append({"instances": instances})
+        return outputs
 
     def normalize(self, images: Tensor) -> Tensor:
         """Makes the backbone's input from (..., 3, H, W) RGB pixels."""
@@ -118,7 +139,7 @@ class TextModel(nn.Module):
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *args: Any, **kwargs: Any) -> Any:
         """Also notes what is still unset, of which Detectron2's checkpointer only warns."""
-        result = super().load_state_dict(state_dict, *args, **kwargs)
+        result = super().load_state_dict(rename_tensors(state_dict), *args, **kwargs)
         self._unset &= set(result.missing_keys)
         return result
 
@@ -129,12 +150,3 @@ class TextModel(nn.Module):
                 f"the model has no weights for {describe_tensors(sorted(self._unset))}: set "
                 "MODEL.FILE or MODEL.WEIGHTS to weights that were trained with this config"
             )
-
-
-def _to_rgb_array(image: Tensor) -> np.ndarray:
-    if image.ndim != 3 or image.shape[0] != 3:
-        raise InputError(f"an image must have shape (3, height, width), not {tuple(image.shape)}")
-    pixels = image.permute(1, 2, 0).contiguous().cpu()
-    if pixels.dtype == torch.uint8:
-        return pixels.numpy()
-    return cv2.add(pixels.float().numpy(), 0, dtype=cv2.CV_8U)  # rounds and clips in one pass

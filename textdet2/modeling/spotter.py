@@ -1,34 +1,33 @@
 """BiReg, the recognizer, and the default spotter that joins them.
 
-All three name their parts alike (`backbone`, `head`, `rectifier`, `reader`), so each loads its own
-from another's model file.
+All three name their modules alike (`backbone`, `head`, `rectifier`, `recognizer`), so each loads
+its own from another's model file.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import torch
 from detectron2.config import CfgNode, configurable
 from detectron2.modeling import META_ARCH_REGISTRY, Backbone, build_backbone
-from torch import Tensor
+from torch import Tensor, nn
 
-from textdet2.config import build_settings
-from textdet2.document import Word
+from textdet2.config import find_part
+from textdet2.data.collate import Collator
 from textdet2.errors import InputError
-from textdet2.modeling.base import TextModel
-from textdet2.modeling.bireg.head import BiRegHead
-from textdet2.modeling.bireg.loss import BiRegLoss
-from textdet2.modeling.networks import TorchNetworks
-from textdet2.modeling.recognition.ctc import CTCReader
-from textdet2.modeling.recognition.loss import class_maps, reader_loss, rectifier_losses
-from textdet2.modeling.recognition.rectifier import Rectifier
-from textdet2.pipeline.pipeline import Pipeline
-from textdet2.pipeline.settings import Options, Settings
+from textdet2.modeling import registry
+from textdet2.modeling.base import Sample, TextModel
+from textdet2.modeling.recognition.loss import recognizer_loss, rectifier_losses
+from textdet2.modeling.recognition.teacher import Teacher
+from textdet2.pipeline import Pipeline
+from textdet2.runtimes.torch import TorchNetworks
+from textdet2.text.charset import Charset
+from textdet2.text.leniency import class_maps
 
 
 class PipelineModel(TextModel):
-    """A detector, a recognizer or both, which predict through the shared `Pipeline`."""
+    """A detector, a recognizer or both, each of which takes pixels and exports on its own."""
 
     class_maps: Tensor
 
@@ -36,106 +35,110 @@ class PipelineModel(TextModel):
     def __init__(
         self,
         *,
-        settings: Settings,
+        collator: Collator,
         backbone: Backbone | None = None,
-        head: BiRegHead | None = None,
-        rectifier: Rectifier | None = None,
-        reader: CTCReader | None = None,
-        detector_loss: BiRegLoss | None = None,
+        head: nn.Module | None = None,
+        detector_loss: Callable[[Tensor, Tensor], dict[str, Tensor]] | None = None,
+        rectifier: nn.Module | None = None,
+        recognizer: nn.Module | None = None,
+        teacher: Teacher | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.settings = settings
-        self.backbone = backbone
-        self.head = head
-        self.rectifier = rectifier
-        self.reader = reader
-        self.detector_loss = detector_loss or BiRegLoss()
+        self.collator = collator
+        self.backbone, self.head, self.detector_loss = backbone, head, detector_loss
+        self.rectifier, self.recognizer, self.teacher = rectifier, recognizer, teacher
         self.register_buffer("class_maps", torch.tensor(class_maps(self.charset)), persistent=False)
         self.load_initial_weights()
 
     @classmethod
-    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
-        return {**super().from_config(cfg), "settings": build_settings(cfg)}
+    def parts_of(cls, cfg: CfgNode) -> tuple[str, ...]:
+        return tuple(p for p in cls.PARTS if p != "rectifier" or cfg.MODEL.RECTIFIER.ENABLED)
 
-    def losses(self, batched_inputs: list[dict[str, Any]]) -> dict[str, Tensor]:
-        """The losses of each part for which the loader gave a dict of stacked tensors."""
-        batch = {key: value for part in batched_inputs for key, value in part.items()}
+    @classmethod
+    def build_parts(cls, cfg: CfgNode, charset: Charset) -> dict[str, Any]:
+        model, parts = cfg.MODEL, cls.parts_of(cfg)
+        built: dict[str, Any] = {"collator": Collator.from_config(cfg, charset, parts)}
+        if "detector" in parts:
+            built["backbone"] = backbone = build_backbone(cfg)
+            head = find_part(registry.TEXT_HEAD_REGISTRY, model.BIREG.NAME)
+            built["head"] = head(cfg, backbone.output_shape())
+            built["detector_loss"] = find_part(registry.TEXT_LOSS_REGISTRY, cfg.LOSS.BIREG.NAME)(
+                cfg
+            )
+        if "rectifier" in parts:
+            built["rectifier"] = find_part(registry.RECTIFIER_REGISTRY, model.RECTIFIER.NAME)(cfg)
+        if "recognizer" in parts:
+            recognizer = find_part(registry.RECOGNIZER_REGISTRY, model.RECOGNIZER.NAME)
+            built["recognizer"] = recognizer(cfg, charset)
+            if cfg.LOSS.TEACHER.FILE:
+                built["teacher"] = Teacher(cfg.LOSS.TEACHER.FILE, cfg.LOSS.TEACHER.WEIGHT, charset)
+        return built
 
+    def losses(self, batched_inputs: list[Sample]) -> dict[str, Tensor]:
+        """Takes a dict with "instances" for each image, or the loader's stacked tensors."""
+        images = [sample for sample in batched_inputs if "instances" in sample]
+        stacks = [sample for sample in batched_inputs if "instances" not in sample]
+        terms = defaultdict(list)
+        for stack in (*stacks, *self.collator(images)):
+            for name, loss in self._losses(stack).items():
+                terms[name].append(loss)
+        if not terms:
+            raise InputError(
+                f"the batch has nothing for a {type(self).__name__} to learn from; "
+                "`TextDatasetMapper` passes transcriptions on, where Detectron2's mapper does not"
+            )
+        return {name: torch.stack(losses).mean() for name, losses in terms.items()}
+
+    def _losses(self, stack: Sample) -> dict[str, Tensor]:
         def fetch(*keys: str) -> list[Tensor]:
-            return [batch[key].to(self.device, non_blocking=True) for key in keys]
+            return [stack[key].to(self.device, non_blocking=True) for key in keys]
 
-        losses: dict[str, Tensor] = {}
-        if self.head and "text_maps" in batch:
-            losses |= self.detector_loss(self.predict_maps(batch["images"]), *fetch("text_maps"))
-        if self.rectifier and "box_crops" in batch:
+        if self.detector_loss and "text_maps" in stack:
+            return self.detector_loss(self.predict_maps(stack["images"]), *fetch("text_maps"))
+        if self.rectifier and "box_crops" in stack:
             targets = fetch("box_offsets", "box_turns", "box_ordered", "box_sides")
-            losses |= rectifier_losses(*self.rectifier(*fetch("box_crops")), *targets)
-        if self.reader and "word_crops" in batch:
+            return rectifier_losses(*self.rectifier(*fetch("box_crops")), *targets)
+        if self.recognizer and "word_crops" in stack:
             classes, trust = fetch("word_classes", "word_trust")
             counts_as = self.class_maps[trust[:, 0], trust[:, 1]]
-            logits = [
-                self.reader(c.to(self.device, non_blocking=True)) for c in batch["word_crops"]
-            ]
-            losses["loss_ctc"] = reader_loss(logits, classes, batch["word_lengths"], counts_as)
-        if not losses:
-            raise InputError(f"{type(self).__name__} trains on batches from `build_train_loader`")
-        return losses
+            crops = (group.to(self.device, non_blocking=True) for group in stack["word_crops"])
+            logits = [*map(self.recognizer, crops)]
+            ctc = {"loss_ctc": recognizer_loss(logits, classes, stack["word_lengths"], counts_as)}
+            return ctc | {"loss_teacher": self.teacher(logits, stack)} if self.teacher else ctc
+        return {}
 
     def predict_maps(self, images: Tensor) -> Tensor:
         """BiReg's maps for (N, 3, H, W) RGB pixels, whose sides are multiples of 32."""
         assert self.backbone is not None and self.head is not None
         return self.head(self.backbone(self.normalize(images)))
 
-    def parts(self) -> dict[str, Callable[[Tensor], Any]]:
-        """The networks that the pipeline calls, and that export one by one."""
+    def networks(self) -> dict[str, Callable[[Tensor], Any]]:
         detector = self.predict_maps if self.head else None
-        parts = {"detector": detector, "rectifier": self.rectifier, "reader": self.reader}
+        parts = {"detector": detector, "rectifier": self.rectifier, "recognizer": self.recognizer}
         return {name: part for name, part in parts.items() if part is not None}
 
     def pipeline(self, half: bool = False) -> Pipeline:
-        networks = TorchNetworks(self.parts(), self.device, half)
-        return Pipeline(networks, self.settings, self.charset)
-
-    def spot(self, image: np.ndarray, options: Options) -> list[Word]:
-        return self.pipeline().spot(image, options)
+        networks = TorchNetworks(self.networks(), self.device, half)
+        return Pipeline.from_networks(networks, self.settings, self.charset)
 
 
 @META_ARCH_REGISTRY.register()
 class BiReg(PipelineModel):
     """The detector of "Bidirectional Regression for Arbitrary-Shaped Text Detection"."""
 
-    READS = False
-
-    @classmethod
-    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
-        return {**super().from_config(cfg), **_detector_parts(cfg)}
+    PARTS = ("detector",)
 
 
 @META_ARCH_REGISTRY.register()
 class TextRecognizer(PipelineModel):
     """Reads images that each hold one cropped word or line."""
 
-    @classmethod
-    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
-        return {**super().from_config(cfg), **_recognizer_parts(cfg)}
+    PARTS = ("rectifier", "recognizer")
 
 
 @META_ARCH_REGISTRY.register()
 class BiRegSpotter(PipelineModel):
-    """Outlines words with BiReg, then straightens and reads each at the image's own resolution."""
+    """Outlines words with BiReg, then straightens and reads them at the image's own resolution."""
 
-    @classmethod
-    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
-        return {**super().from_config(cfg), **_detector_parts(cfg), **_recognizer_parts(cfg)}
-
-
-def _detector_parts(cfg: CfgNode) -> dict[str, Any]:
-    backbone = build_backbone(cfg)
-    head = BiRegHead(cfg, backbone.output_shape())
-    return {"backbone": backbone, "head": head, "detector_loss": BiRegLoss.from_config(cfg)}
-
-
-def _recognizer_parts(cfg: CfgNode) -> dict[str, Any]:
-    rectifier = Rectifier(cfg) if cfg.MODEL.RECTIFIER.ENABLED else None
-    return {"rectifier": rectifier, "reader": CTCReader(cfg)}
+    PARTS = ("detector", "rectifier", "recognizer")

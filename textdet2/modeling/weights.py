@@ -8,15 +8,19 @@ from typing import Any, ClassVar
 
 import torch
 from detectron2.config import CfgNode
+from detectron2.modeling import build_model
 from torch import Tensor, nn
 
-from textdet2.config import stored_config
+from textdet2.config import architecture_of
+from textdet2.config.stored import adopt_settings, load_checkpoint_file, stored_config
 from textdet2.errors import InputError
 from textdet2.model_zoo import find_model
-from textdet2.model_zoo.file import ModelInfo, read_info, read_tensors, write_model
-from textdet2.text.charset import Charset
+from textdet2.model_zoo.file import ModelInfo, read_tensors, write_model
+from textdet2.text.charset import UNKNOWN, Charset
 
 logger = logging.getLogger(__name__)
+
+_NEW_CLASS_HANDICAP = 5.0  # in logits, or a letter would share its probability with its new kin
 
 
 class SymbolHead(nn.Module):
@@ -39,7 +43,7 @@ class SymbolHead(nn.Module):
     def adapt(self, state: dict[str, Tensor], prefix: str) -> None:
         """Rewrites a state from another charset for this one.
 
-        A new accented letter starts as its base letter, and any other new character untrained.
+        A new accented letter starts as its base letter, and one of a new script as `UNKNOWN`.
         """
         if prefix + "code_points" not in state:
             return
@@ -48,7 +52,7 @@ class SymbolHead(nn.Module):
         shared = [
             (i, theirs[source])
             for i, point in enumerate(ours)
-            if (source := point if point in theirs else _base_letter(point)) in theirs
+            if (source := next((p for p in _kin(point) if p in theirs), None)) is not None
         ]
         targets, sources = torch.tensor(shared).T
         for name, dim in self.SYMBOL_TENSORS.items():
@@ -58,6 +62,8 @@ class SymbolHead(nn.Module):
             given = state[prefix + name].movedim(dim, 0)
             if own.shape[1:] == given.shape[1:]:
                 own[targets] = given[sources].to(own.dtype)
+                if name.endswith("bias"):
+                    own[[point not in theirs for point in ours]] -= _NEW_CLASS_HANDICAP
                 state[prefix + name] = own.movedim(0, dim)
         state[prefix + "code_points"] = self.code_points
 
@@ -71,15 +77,17 @@ class SymbolHead(nn.Module):
         super()._load_from_state_dict(state_dict, prefix, *args)
 
 
-def _base_letter(code_point: int) -> int:
-    return ord(unicodedata.normalize("NFD", chr(code_point))[0])
+def _kin(code_point: int) -> list[int]:
+    """A character, and those that the network would have written for it."""
+    character = chr(code_point)
+    base = unicodedata.normalize("NFKD", character)[0]
+    return [*map(ord, character + base + UNKNOWN * character.isalpha())]
 
 
-def build_charset(cfg: CfgNode) -> Charset:
-    """MODEL.CHARSET, or else the charset of MODEL.FILE, or else printable ASCII."""
-    if cfg.MODEL.FILE and not cfg.MODEL.CHARSET:
-        return read_info(find_model(cfg.MODEL.FILE)).charset
-    return Charset.load(cfg.MODEL.CHARSET or "ascii")
+def read_state(name_or_path: str) -> dict[str, Tensor]:
+    """The tensors of a model file."""
+    tensors = read_tensors(find_model(name_or_path))
+    return {name: torch.from_numpy(array) for name, array in tensors.items()}
 
 
 def load_model_file(model: nn.Module, name_or_path: str, partial: bool = False) -> None:
@@ -89,7 +97,7 @@ def load_model_file(model: nn.Module, name_or_path: str, partial: bool = False) 
         partial: let the tensors that the file lacks, or has in another shape, stay as they are.
     """
     path = find_model(name_or_path)
-    state = {name: torch.from_numpy(array) for name, array in read_tensors(path).items()}
+    state = read_state(name_or_path)
     if partial:
         for name, module in model.named_modules():
             if isinstance(module, SymbolHead):
@@ -106,19 +114,31 @@ def load_model_file(model: nn.Module, name_or_path: str, partial: bool = False) 
     model.load_state_dict(fitting, strict=False)
 
 
-def load_checkpoint_file(path: str | os.PathLike[str]) -> Any:
-    """The tensors and plain values of a .pth file. No code in it runs."""
-    try:
-        return torch.load(path, map_location="cpu", weights_only=True)
-    except Exception as error:  # torch raises half a dozen types, by where the damage is
-        reason = getattr(error, "strerror", None) or type(error).__name__
-        raise InputError(f"{path} is not a checkpoint ({reason})") from None
+def load_model(cfg: CfgNode) -> Any:
+    """A config's `TextModel`, ready to predict with the weights of MODEL.FILE or MODEL.WEIGHTS."""
+    architecture_of(cfg)
+    model = build_model(cfg).eval()
+    if path := cfg.MODEL.WEIGHTS:
+        loaded = read_state(path) if path.endswith(".safetensors") else load_checkpoint_file(path)
+        try:
+            model.load_state_dict(loaded.get("model", loaded))
+        except (RuntimeError, AttributeError):
+            raise InputError(f"checkpoint {path} does not fit the config's model") from None
+    model.check_weights()
+    return model
+
+
+def describe_model(model: Any, cfg: CfgNode) -> ModelInfo:
+    """What is stored beside the weights of a `TextModel` that was built from this config."""
+    cfg = cfg.clone()
+    adopt_settings(cfg)
+    return ModelInfo(stored_config(cfg), model.charset, tuple(model.networks()))
 
 
 def save_model(model: Any, cfg: CfgNode, path: str | os.PathLike[str]) -> None:
     """Writes a `TextModel` as one file for `--model`, `Reader` and `get_config`."""
     tensors = {name: tensor.cpu().numpy() for name, tensor in model.state_dict().items()}
-    write_model(Path(path), ModelInfo(stored_config(cfg), model.charset), tensors)
+    write_model(Path(path), describe_model(model, cfg), tensors)
 
 
 def describe_tensors(names: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""The likeliest texts that a CTC reader's columns spell."""
+"""The likeliest texts that a CTC recognizer's columns spell."""
 
 from typing import NamedTuple
 

@@ -7,16 +7,12 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import torch
-from detectron2.config import CfgNode
 from torch import Tensor, nn
 
-from textdet2.config import stored_config
 from textdet2.errors import InputError, MissingDependencyError
 from textdet2.geometry.crops import BOX_CROP_SIZE
 from textdet2.model_zoo.file import ModelInfo
-from textdet2.modeling.spotter import PipelineModel
-from textdet2.runtimes.exported import EXPORTABLE, ExportedModel
-from textdet2.runtimes.torch_runtime import load_model
+from textdet2.runtimes.exported import ExportedModel
 
 OPSET = 17
 
@@ -35,7 +31,9 @@ _SIGNATURES = {
         (64, 96), {**_BATCH, 1: "height", 2: "width"}, {"maps": {**_BATCH, 2: "rows", 3: "columns"}}
     ),
     "rectifier": _Signature(BOX_CROP_SIZE, _BATCH, {"offsets": _BATCH, "turns": _BATCH}),
-    "reader": _Signature((32, 128), {**_BATCH, 2: "width"}, {"logits": {**_BATCH, 1: "columns"}}),
+    "recognizer": _Signature(
+        (32, 128), {**_BATCH, 2: "width"}, {"logits": {**_BATCH, 1: "columns"}}
+    ),
 }
 
 
@@ -51,20 +49,16 @@ class _Graph(nn.Module):
         return self.part(pixels.permute(0, 3, 1, 2).float())
 
 
-def export_model(cfg: CfgNode) -> ExportedModel:
-    """Traces each network of a config's model, with free batch and image sizes."""
-    if cfg.MODEL.META_ARCHITECTURE not in EXPORTABLE:
-        raise InputError(
-            f"{cfg.MODEL.META_ARCHITECTURE} does not export; {', '.join(EXPORTABLE)} do"
-        )
+def export_model(model: Any, info: ModelInfo) -> ExportedModel:
+    """Traces each network of a `TextModel` on the CPU, with free batch and image sizes."""
+    if not (networks := model.networks()):
+        raise InputError(f"{info.architecture} does not export: its parts do not each take pixels")
     if find_spec("onnx") is None:
         raise MissingDependencyError(["onnx"])
-    model = load_model(cfg).cpu()
-    assert isinstance(model, PipelineModel)
     graphs = {
-        name: _trace(_Graph(model, part), _SIGNATURES[name]) for name, part in model.parts().items()
+        name: _trace(_Graph(model, part), _SIGNATURES[name]) for name, part in networks.items()
     }
-    return ExportedModel(ModelInfo(stored_config(cfg), model.charset), dict(graphs))
+    return ExportedModel(info, dict(graphs))
 
 
 def _trace(graph: _Graph, signature: _Signature) -> bytes:

@@ -8,11 +8,10 @@ from textdet2.io.files import atomic_write, read_text
 from textdet2.model_zoo.file import ModelInfo
 
 INFO_FILE = "model.json"
-_DETECTOR, _RECOGNIZER = ("detector",), ("rectifier", "reader")
-EXPORTABLE = {
-    "BiReg": _DETECTOR,
-    "TextRecognizer": _RECOGNIZER,
-    "BiRegSpotter": _DETECTOR + _RECOGNIZER,
+GRAPH_FILES = {
+    "detector": "detector.onnx",
+    "rectifier": "rectifier.onnx",
+    "recognizer": "reader.onnx",
 }
 
 
@@ -29,17 +28,21 @@ class ExportedModel:
         if not path.is_file():
             raise InputError(f"{folder} has no {INFO_FILE}, so it is not from `textdet2 export`")
         info = ModelInfo.from_json(read_text(path), path)
-        parts = list(EXPORTABLE.get(info.architecture, ()))
-        if "rectifier" in parts and not info.config.get("MODEL.RECTIFIER.ENABLED", True):
-            parts.remove("rectifier")
-        graphs = {part: folder / f"{part}.onnx" for part in parts}
+        graphs = {part: folder / GRAPH_FILES[part] for part in info.parts}
         if missing := [file.name for file in graphs.values() if not file.is_file()]:
             raise InputError(f"the exported model {folder} lacks {' and '.join(missing)}")
         return cls(info, dict(graphs))
 
     def save(self, folder: Path) -> None:
         """Writes `model.json` last, so that a folder which has it is whole."""
-        files = {f"{part}.onnx": graph for part, graph in self.graphs.items()}
-        for name, content in {**files, INFO_FILE: self.info.to_json().encode()}.items():
+        for name, content in self.files().items():
             with atomic_write(folder / name) as file:
-                file.write(content if isinstance(content, bytes) else content.read_bytes())
+                file.write(content)
+
+    def files(self) -> dict[str, bytes]:
+        """The content of each file of its folder."""
+        graphs = {
+            GRAPH_FILES[part]: graph if isinstance(graph, bytes) else graph.read_bytes()
+            for part, graph in self.graphs.items()
+        }
+        return {**graphs, INFO_FILE: self.info.to_json().encode()}

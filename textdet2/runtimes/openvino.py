@@ -1,7 +1,9 @@
 """Runs an exported model's graphs on the CPU, with OpenVINO and without torch."""
 
+import os
 import sys
 import threading
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,7 @@ import numpy as np
 
 from textdet2.errors import InputError
 from textdet2.ops.grouping import GroupingRule, Groups, group_borders
+from textdet2.runtimes.cores import usable_cores
 from textdet2.runtimes.rounding import round_filters
 
 
@@ -26,6 +29,12 @@ def _import_openvino() -> Any:
 ov = _import_openvino()
 
 
+@cache
+def _shared_core() -> Any:
+    """Each core installs a signal handler, and freeing them out of order leaves a dangling one."""
+    return ov.Core()
+
+
 class OpenVINONetworks:
     """The pipeline's `Networks`, in OpenVINO. Threads may share it.
 
@@ -35,19 +44,23 @@ class OpenVINONetworks:
         exact: compute in float32 even where the CPU has a faster 16-bit type.
     """
 
+    batch_pixels = 1_100_000  # More would fall out of the processor's cache.
+
     def __init__(self, graphs: dict[str, Path | bytes], threads: int | None, exact: bool) -> None:
         self._graphs = graphs
-        self._core = ov.Core()
+        self._core = _shared_core()
+        capabilities = self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+        self._uses_bfloat16 = not exact and "BF16" in capabilities
+        # Left to itself, OpenVINO ignores a container's quota, and on ARM computes in float16.
+        is_limited = (cores := usable_cores()) < (os.cpu_count() or 1)
         self._config = {
             "PERFORMANCE_HINT": "LATENCY",
-            "EXECUTION_MODE_HINT": "ACCURACY" if exact else "PERFORMANCE",
-            "INFERENCE_NUM_THREADS": threads or 0,
+            "INFERENCE_PRECISION_HINT": "bf16" if self._uses_bfloat16 else "f32",
+            "INFERENCE_NUM_THREADS": threads or (cores if is_limited else 0),
             "ENABLE_CPU_PINNING": False,
             # Kernels are kept for each input size. The default lets them grow past a gigabyte.
             "CPU_RUNTIME_CACHE_CAPACITY": "2000",
         }
-        precision = self._core.get_property("CPU", "INFERENCE_PRECISION_HINT")
-        self._uses_bfloat16 = not exact and precision == ov.Type.bf16
         self._requests: dict[str, Any] = {}
         self._locks = {part: threading.Lock() for part in graphs}
 
@@ -58,9 +71,9 @@ class OpenVINONetworks:
         with self._locks["detector"]:
             return group_borders(self._infer("detector", images)[0], rule)
 
-    def run(self, part: str, crops: np.ndarray) -> tuple[np.ndarray, ...]:
+    def run(self, part: str, pixels: np.ndarray) -> tuple[np.ndarray, ...]:
         with self._locks[part]:
-            return tuple(output.copy() for output in self._infer(part, crops))
+            return tuple(output.copy() for output in self._infer(part, pixels))
 
     def _infer(self, part: str, pixels: np.ndarray) -> tuple[np.ndarray, ...]:
         """The outputs are the request's own buffers, valid until its next use."""
@@ -76,9 +89,7 @@ class OpenVINONetworks:
         except RuntimeError:
             if not isinstance(graph, Path):
                 raise
-            raise InputError(
-                f"{graph} is damaged; delete its folder, and export or run again"
-            ) from None
+            raise InputError(f"{graph} is damaged; export it again") from None
         if self._uses_bfloat16:
             _round_depthwise_filters(model)
         return self._core.compile_model(model, "CPU", self._config)

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from detectron2.structures import polygons_to_bitmask
+from detectron2.structures import PolygonMasks, polygons_to_bitmask
 
 from textdet2.structures.fields import ListField
 
 
-class LazyMasks(ListField[Any]):
+class LazyMasks(ListField[Any], PolygonMasks):
     """Polygons that pass for `pred_masks` with the stock `Visualizer` and `COCOEvaluator`.
 
     Bitmaps of a dense page would take gigabytes. Iterating draws one (H, W) bool tensor at a
-    time, which is what the evaluator does. `np.asarray` gives the polygon lists that the
-    visualizer accepts. `tensor` draws them all.
+    time, which is what the evaluator does. The visualizers take its `polygons`, or the same
+    through `np.asarray`. `tensor` draws them all.
     """
 
     def __init__(
@@ -32,7 +32,11 @@ class LazyMasks(ListField[Any]):
         return found if isinstance(found, LazyMasks) else self._draw([found])
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        return np.fromiter(([polygon.ravel()] for polygon in self.items), object, len(self))
+        return np.fromiter(self.polygons, object, len(self))
+
+    @property
+    def polygons(self) -> list[list[np.ndarray]]:
+        return [[polygon.ravel().astype(float)] for polygon in self.items]
 
     @property
     def tensor(self) -> torch.Tensor:

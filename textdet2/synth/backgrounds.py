@@ -56,6 +56,15 @@ class Backgrounds:
             image = roughen(rng, image, rng.log_uniform(3, 18), any_grain(rng, size))
         return image
 
+    def clutter(self, rng: Rng, shape: tuple[int, ...]) -> np.ndarray:
+        """A small picture of what a detector might take for a word."""
+        if self.photos and rng.chance(0.6):
+            return _cut(rng, self._swatch(rng), shape, rng.uniform(0.3, 1))
+        image = self.surface(rng, shape, min(shape[:2]) / 2)
+        for _ in range(rng.randint(2, 8)):
+            _add_clutter(rng, image)
+        return image
+
     def _swatch(self, rng: Rng) -> np.ndarray:
         file = rng.choice(self._swatch_files)
         if file not in self._swatches:

@@ -9,6 +9,8 @@ from textdet2.synth.colours import grey, luminance
 from textdet2.synth.rng import Rng
 from textdet2.synth.textures import noise, roughen
 
+_DEVICES = {"screen": 30, "scanner": 30, "fax": 17, "camera": 23}
+
 
 def photograph(rng: Rng, image: np.ndarray, size: float) -> np.ndarray:
     """Uneven light, blur, poor exposure, noise and compression, each in some pictures."""
@@ -41,18 +43,26 @@ def close_up(rng: Rng, image: np.ndarray, size: float) -> np.ndarray:
     return image
 
 
-def scan(rng: Rng, image: np.ndarray, size: float) -> np.ndarray:
+def scan(rng: Rng, image: np.ndarray, size: float, is_screen: bool = False) -> np.ndarray:
     """A screenshot, a scan, a fax or a photo of a page."""
-    device = rng.weighted({"screen": 25, "scanner": 30, "fax": 20, "camera": 25})
+    device = "screen" if is_screen else rng.weighted(_DEVICES)
     if device == "camera":
         return photograph(rng, image, 0.8 * size)
     if device == "screen":
-        return _compress(rng, image, size) if rng.chance(0.3) else image
+        if rng.chance(0.25):
+            image = _fringe(image)
+        return _compress(rng, image, size) if rng.chance(0.2) else image
     image = cv2.GaussianBlur(image, (0, 0), min(size * rng.uniform(0.03, 0.07), 1.5))
     if device == "fax":
         return _photocopy(rng, image, size)
     image = roughen(rng, image, rng.log_uniform(1, 8))
     return _compress(rng, image, size) if rng.chance(0.4) else image
+
+
+def _fringe(image: np.ndarray) -> np.ndarray:
+    """The coloured edges of text that is smoothed on a screen's red, green and blue stripes."""
+    taps = np.array([[[0.33, 0.67, 0]], [[0.1, 0.8, 0.1]], [[0, 0.67, 0.33]]])
+    return cv2.merge([cv2.filter2D(image[..., i], -1, taps[i]) for i in range(3)])
 
 
 def _light(rng: Rng, image: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from textdet2.synth.colours import Colour, blend, solid
+from textdet2.synth.face import CAP_HEIGHT, Glyph
 from textdet2.synth.rng import Rng
 from textdet2.synth.text_sampler import TextStyle
 from textdet2.synth.warp import loosened
@@ -48,15 +49,25 @@ class Canvas:
         if not count:
             return left
         line = typesetter.line(self.rng, words[:count], style.size)
-        height, width = line.ink.shape
+        width = line.ink.shape[1]
         x, y = round(left + align * (right - left - width)), round(baseline - line.baseline)
-        window = self.image[max(y, 0) : y + height, max(x, 0) : x + width]
-        if window.shape[:2] != line.ink.shape:  # it would run off the canvas
+        if not self._paint(line.ink, x, y, style.colour):
             return left
-        blend(window, solid(style.colour, window.shape), line.ink)
         self.boxes.append(loosened(self.rng, line.boxes, style.size) + np.array([x, y, x, y]))
         self.texts += line.texts
         return x + width
+
+    def ornament(self, style: Style, glyph: Glyph, right: float, baseline: float) -> None:
+        """Draws something that is not text, up to `right`."""
+        bitmap, _, top, _ = glyph.scaled(style.size / CAP_HEIGHT)
+        self._paint(bitmap, round(right) - bitmap.shape[1], round(baseline) + top, style.colour)
+
+    def _paint(self, ink: np.ndarray, x: int, y: int, colour: Colour) -> bool:
+        """Does nothing, and says so, if the ink would run off the canvas."""
+        window = self.image[max(y, 0) : y + ink.shape[0], max(x, 0) : x + ink.shape[1]]
+        if fits := window.shape[:2] == ink.shape:
+            blend(window, solid(colour, window.shape), ink)
+        return fits
 
     def box(
         self,

@@ -10,11 +10,18 @@ from textdet2.errors import InputError
 from textdet2.io.files import read_text
 from textdet2.synth.alphabet import alphabet_of, usable
 from textdet2.synth.rng import Rng
-from textdet2.synth.vocabulary import ENGLISH, FIELDS, PATTERNS, PUNCTUATION, SEPARATORS
-from textdet2.text.charset import normalize
+from textdet2.synth.vocabulary import (
+    ENGLISH,
+    FIELDS,
+    OTHER_SCRIPTS,
+    PATTERNS,
+    PUNCTUATION,
+    SEPARATORS,
+)
+from textdet2.text.charset import UNKNOWN, Charset, normalize
 from textdet2.text.script import script_of
 
-MAX_LENGTH = 25
+MAX_LENGTH = 40
 
 # The share of each topic in running text.
 _TOPICS = {
@@ -22,6 +29,8 @@ _TOPICS = {
     "invented": 10.0,
     "random": 4.0,
     "number": 8.0,
+    "digits": 2.0,
+    "measure": 1.5,
     "price": 3.5,
     "date": 2.5,
     "code": 4.0,
@@ -29,6 +38,7 @@ _TOPICS = {
     "separator": 1.0,
 }
 _PATTERNS = {topic: patterns.split() for topic, patterns in PATTERNS.items()}
+_TYPOGRAPHIC = "‘’“”–−…ﬁﬂ"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}|[91+AaWw]")
 _CASES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
@@ -46,14 +56,32 @@ class Corpus:
             and a word that it repeats comes up more often.
         characters: the alphabet. By default, that of the files with digits and punctuation.
         drawable: keeps, of some characters, those that the fonts can draw.
+        texts: UTF-8 prose or source code, from which `passage` quotes.
     """
 
     def __init__(
-        self, files: Sequence[str | Path], characters: str | None, drawable: Callable[[str], str]
+        self,
+        files: Sequence[str | Path],
+        characters: str | None,
+        drawable: Callable[[str], str],
+        texts: Sequence[str | Path] = (),
     ) -> None:
-        lists = [normalize(read_text(file)).split() for file in files]
-        self.alphabet = usable(characters or alphabet_of(lists), drawable)
-        self._allowed = frozenset(self.alphabet)
+        lists, passages = (
+            [normalize(read_text(file)).split() for file in group] for group in (files, texts)
+        )
+        characters = characters or alphabet_of(lists + passages)
+        self.alphabet = usable(characters.replace(UNKNOWN, ""), drawable)
+        # A recognizer that can write UNKNOWN also learns typographic forms and other scripts.
+        is_open = UNKNOWN in characters
+        charset = Charset(self.alphabet)
+        forms = [c for c in _TYPOGRAPHIC if is_open and charset.transcribe(c)]
+        self._allowed = frozenset([*self.alphabet, *forms])
+        self.other_scripts = [
+            drawn
+            for script in OTHER_SCRIPTS
+            if is_open and self._allowed.isdisjoint(script) and (drawn := drawable(script))
+        ]
+        self._passages = [words for words in map(self._writable, passages) if words]
         self._lists = [self._writable(words) for words in lists or [ENGLISH]]
         for file, words in zip(files, self._lists, strict=False):
             if not words:
@@ -73,8 +101,8 @@ class Corpus:
     def token(self, rng: Rng, case: str, topic: str | None = None) -> str:
         """One token, in a case of "upper", "lower", "title" or "as listed" where that applies.
 
-        `topic` is "word" or a key of `PATTERNS`. By default, or if the alphabet cannot write the
-        topic, they are mixed as in running text.
+        `topic` is "word", "digits", "separator" or a key of `PATTERNS`. By default, or if the
+        alphabet cannot write the topic, they are mixed as in running text.
         """
         for attempt in range(20):
             text = self._compose(
@@ -84,6 +112,14 @@ class Corpus:
                 return text
         return self._random(rng)
 
+    def passage(self, rng: Rng, count: int) -> list[str]:
+        """Up to `count` tokens in a row from the texts; none if there are no texts."""
+        if not self._passages:
+            return []
+        words = rng.choice(self._passages)
+        start = rng.randrange(len(words))
+        return [word for word in words[start : start + count] if self.allows(word)]
+
     def allows(self, text: str) -> bool:
         """Whether a token is within the alphabet and the length limit."""
         return len(text) <= MAX_LENGTH and self._allowed.issuperset(text)
@@ -91,6 +127,8 @@ class Corpus:
     def _compose(self, rng: Rng, case: str, topic: str) -> str:
         if topic == "random":
             return self._random(rng)
+        if topic == "digits":
+            return _any_number(rng)
         if topic == "separator":
             return rng.choice(SEPARATORS)
         if topic in _PATTERNS:
@@ -149,3 +187,18 @@ class Corpus:
     def _writable(self, words: list[str]) -> list[str]:
         either_case = self._allowed | set(self.alphabet.upper() + self.alphabet.lower())
         return [word for word in words if len(word) <= MAX_LENGTH and either_case.issuperset(word)]
+
+
+def _any_number(rng: Rng) -> str:
+    """Up to 20 digits, with runs of one digit, a sign or a decimal mark at times."""
+    length, repeat = round(rng.log_uniform(0.7, 20.4)), rng.choice((0, 0, 0, 0.5, 0.9))
+    digits = rng.choice(string.digits)
+    while len(digits) < length:
+        digits += digits[-1] if rng.chance(repeat) else rng.choice("0011" + string.digits)
+    if rng.chance(0.45):
+        point = 0 if rng.chance(0.25) else max(length - rng.choice((1, 2, 2, 3, 5)), 0)
+        whole, (group, mark) = digits[:point], rng.choice((",.", ",.", ",.", ".,", "'."))
+        if whole and rng.chance(0.3):
+            whole = f"{int(whole):,}".replace(",", group)
+        digits = whole + (mark if whole else ".") + digits[point:]
+    return rng.choice("---−+") + digits if rng.chance(0.3) else digits

@@ -15,13 +15,13 @@ from tqdm import tqdm
 
 from textdet2.document import Page, Word
 from textdet2.errors import InputError
+from textdet2.geometry.bands import fit_band
 from textdet2.geometry.boxes import whole_image
-from textdet2.geometry.crops import crop_word
+from textdet2.geometry.crops import CROP_HEIGHT, crop_word
 from textdet2.geometry.points import pad_points, points_to_polygon, word_size
 from textdet2.io.formats import write_pages
-from textdet2.synth.synthesizer import Synthesizer, check_request
+from textdet2.synth.synthesizer import SNIPPETS, Synthesizer, check_request
 
-CROP_HEIGHT = 32
 _CHUNK = 32  # pictures that a worker draws at a time
 
 
@@ -36,7 +36,7 @@ def write_dataset(
 ) -> Path:
     """Fills a new or empty folder with `images/` and a label file, whose path it returns.
 
-    Words are written as straightened crops. The files do not depend on the number of workers.
+    Words and lines are written as straightened crops. The files do not depend on `workers`.
     """
     check_request(kind, size)
     if count < 1 or workers < 1 or seed < 0:
@@ -61,16 +61,17 @@ class _Job:
     def write_image(self, index: int) -> Page:
         rng = np.random.default_rng([self.seed, index])
         image, words = self.synthesizer.sample(self.kind, rng, self.size)
-        if self.kind == "word":
-            image = _straightened(image, words[0].polygon)
-            words = [Word(whole_image(image.shape[1], CROP_HEIGHT), words[0].text)]
+        if self.kind in SNIPPETS:
+            image = _straightened(image, words)
+            text = " ".join(word.text or "" for word in words)
+            words = [Word(whole_image(image.shape[1], CROP_HEIGHT), text)]
         name = f"images/{index:07}.{'jpg' if self.kind == 'scene' else 'png'}"
         Image.fromarray(image).save(self.output / name, quality=95, compress_level=1)
         return Page(name, image.shape[1], image.shape[0], words)
 
 
-def _straightened(image: np.ndarray, polygon: np.ndarray) -> np.ndarray:
-    points = pad_points(points_to_polygon(polygon))
+def _straightened(image: np.ndarray, words: list[Word]) -> np.ndarray:
+    points = pad_points(fit_band(points_to_polygon(np.stack([word.polygon for word in words]))))
     length, height = word_size(points)
     return crop_word(
         image, points, CROP_HEIGHT, max(round(float(CROP_HEIGHT * length / height)), 8)

@@ -34,7 +34,9 @@ _LAYOUTS: dict[str, dict[Section, float]] = {
         sections.form: 1,
         sections.table: 1,
         sections.figure: 1,
+        sections.keypad: 2,
     },
+    "sparse": {sections.aside: 4, sections.keypad: 2, sections.heading: 1, sections.figure: 0.5},
 }
 
 
@@ -50,12 +52,12 @@ def draw_document(
     styles = _styles(resources, rng, layout, size, paper, ink)
     leading = size * rng.uniform(1.55, 2.4)
     for left, right in _columns(rng, layout, shape[1], size):
-        column = Column(canvas, left, right, paper, *styles, leading)
+        column = Column(canvas, left, right, paper, *styles, leading, resources.sampler.fonts)
         y = rng.uniform(0, 0.08 * shape[0])
         while y < shape[0] - 2 * size:
             y = rng.weighted(_LAYOUTS[layout])(column, y) + size * rng.log_uniform(0.5, 4)
 
-    is_square = layout == "screen" or rng.chance(0.3)
+    is_square = layout in ("screen", "sparse") or rng.chance(0.3)
     degrees = rng.spread(12 if rng.chance(0.25) else 2)
     warp = Warp(
         shape, np.eye(3) if is_square else random_view(rng, shape, degrees, abs(degrees) / 25)

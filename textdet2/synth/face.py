@@ -1,13 +1,19 @@
 """One font file: its glyph bitmaps, and which of them can be trusted to show their character."""
 
+import math
 import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from fontTools.ttLib import TTFont, TTLibError
 from PIL import Image, ImageDraw, ImageFont
+
+from textdet2.geometry.crops import resize
 
 CAP_HEIGHT = 32  # every face is drawn with capitals this many pixels high, then rescaled
 
@@ -16,6 +22,7 @@ _LOWER, _UPPER = "bdhenrafgq", "BDHENRAFGQ"
 _MIN_LIKENESS = 0.38
 _MIN_CAPITALS_LIKENESS = 0.5  # stricter, since no lower case vouches for the face
 _PLAIN_LIKENESS = 0.72
+_MIN_ICONS = 300
 
 
 class Glyph(NamedTuple):
@@ -25,6 +32,11 @@ class Glyph(NamedTuple):
     left: int
     top: int
     advance: float
+
+    def scaled(self, factor: float) -> "Glyph":
+        rows, columns = (max(round(side * factor), 1) for side in self.bitmap.shape)
+        left, top = round(self.left * factor), round(self.top * factor)
+        return Glyph(resize(self.bitmap, rows, columns), left, top, self.advance * factor)
 
 
 class Face:
@@ -66,6 +78,23 @@ class Face:
         except KeyError:
             glyph = self._glyphs[character] = self._load(character)
             return glyph
+
+    def hinted(self, texts: Sequence[str], size: float, smooth: bool) -> list[Glyph | None]:
+        """Each text as one bitmap, kerned and fitted to the pixels of capitals `size` high."""
+        font = self._font.font_variant(size=max(round(self._font.size * size / CAP_HEIGHT), 1))
+        return [_render(font, text, size, smooth) for text in texts]
+
+    def icons(self) -> str:
+        """The private-use characters of a face that has little else, as icon fonts do."""
+        if self.draws("H"):
+            return ""
+        with (
+            suppress(TTLibError, TypeError),
+            TTFont(self._font.path, fontNumber=0, lazy=True) as file,
+        ):
+            private = [chr(code) for code in file.getBestCmap() if 0xE000 <= code < 0xF900]
+            return "".join(private) if len(private) > _MIN_ICONS else ""
+        return ""
 
     def _load(self, character: str) -> Glyph | None:
         if (character.islower() and not self._has_lower) or (
@@ -110,17 +139,22 @@ class Face:
         return glyphs if len(glyphs) == len(letters) else []
 
 
-def _render(font: ImageFont.FreeTypeFont, character: str) -> Glyph | None:
-    x, y = CAP_HEIGHT, 2 * CAP_HEIGHT
-    canvas = Image.new("L", (4 * CAP_HEIGHT, 3 * CAP_HEIGHT))
+def _render(
+    font: ImageFont.FreeTypeFont, text: str, size: float = CAP_HEIGHT, smooth: bool = True
+) -> Glyph | None:
+    x, y = math.ceil(size), math.ceil(2 * size)
     try:
-        ImageDraw.Draw(canvas).text((x, y), character, 255, font, anchor="ls")
+        advance = font.getlength(text, "L" if smooth else "1")
+        canvas = Image.new("L", (math.ceil(advance) + 3 * x, y + x))
+        draw = ImageDraw.Draw(canvas)
+        draw.fontmode = "L" if smooth else "1"
+        draw.text((x, y), text, 255, font, anchor="ls")
     except OSError:  # a damaged outline
         return None
     ink = canvas.getbbox()
     if ink is None:
         return None
-    return Glyph(np.asarray(canvas.crop(ink)), ink[0] - x, ink[1] - y, font.getlength(character))
+    return Glyph(np.asarray(canvas.crop(ink)), ink[0] - x, ink[1] - y, advance)
 
 
 def _has_ascenders(probes: list[Glyph]) -> bool:

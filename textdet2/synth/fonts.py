@@ -2,19 +2,22 @@
 
 import importlib.util
 import os
+import re
 import sys
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, chain
 from pathlib import Path
 
 from textdet2.errors import InputError
-from textdet2.synth.face import Face
+from textdet2.synth.face import Face, Glyph
 from textdet2.synth.rng import Rng
 from textdet2.text.script import script_of
 
 _SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".woff", ".woff2"})
+_ICON_FONT = re.compile("icon|awesome", re.IGNORECASE)
 _TRIES = 24
 
 
@@ -52,6 +55,19 @@ class FontCache:
             return fallback
         peers = self._files_for_script(max(text))
         return self._first_to_draw(text, rng.sample(peers, len(peers)) + self.files)
+
+    def icon(self, rng: Rng) -> Glyph | None:
+        """A glyph from an icon font, if there is one among the files."""
+        if not self._icons:
+            return None
+        face, characters = rng.choice(self._icons)
+        return face.glyph(rng.choice(characters))
+
+    @cached_property
+    def _icons(self) -> list[tuple[Face, str]]:
+        named = (file for file in self.files if _ICON_FONT.search(file.name))
+        faces = (face for face in map(self._face, named) if face)
+        return [(face, icons) for face in faces if (icons := face.icons())]
 
     def drawable(self, characters: Iterable[str]) -> str:
         """Those of the characters that some face draws."""

@@ -15,4 +15,4 @@ class Resources:
     word_height: tuple[float, float]
     word_count: tuple[int, int]
     curved: float
-    phrases: float
+    blanks: float

@@ -58,12 +58,12 @@ def draw_scene(
 
 def _design(resources: Resources, rng: Rng, size: float, most: int, extent: int) -> _Sign:
     """Up to `most` words in a few lines, bent and turned."""
-    style, stretch = (
-        resources.sampler.for_sign(rng, may_stack=True),
-        rng.log_uniform(0.65, 1.25),
-    )
+    is_display, stretch = size > 14 and rng.chance(0.08), rng.log_uniform(0.65, 1.25)
+    sampler = resources.sampler
+    style = sampler.for_display(rng) if is_display else sampler.for_sign(rng, may_stack=True)
     is_stacked = style.typesetter.stacked
-    is_bent, most = (False, 1) if is_stacked else (rng.chance(resources.curved), most)
+    is_alone = is_stacked or not style.writes("A")
+    is_bent, most = (False, 1) if is_alone else (rng.chance(resources.curved), most)
     room = extent * rng.uniform(0.4, 0.9)
     low, lines, stroke = resources.word_height[0], [], style.typesetter.face.stroke
     size = max(low, min(size, 0.9 * extent / (stretch * style.typesetter.width(style.first))))
@@ -77,7 +77,7 @@ def _design(resources: Resources, rng: Rng, size: float, most: int, extent: int)
             break
         if rng.chance(0.4):
             style, line_size = (
-                resources.sampler.for_sign(rng),
+                sampler.for_sign(rng),
                 max(low, size * rng.uniform(0.45, 1)),
             )
         words = style.words(rng, 1)

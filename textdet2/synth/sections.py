@@ -8,9 +8,11 @@ import numpy as np
 
 from textdet2.synth.canvas import Canvas, Style
 from textdet2.synth.colours import Colour, any_colour, contrasting, mix
+from textdet2.synth.fonts import FontCache
+from textdet2.synth.ornaments import icon, leader
 from textdet2.synth.rng import Rng
 
-_VALUES = ("word", "word", "number", "price", "date", "code", "address")
+_VALUES = ("word", "word", "number", "digits", "key", "key", "price", "date", "code", "address")
 
 
 @dataclass
@@ -25,6 +27,7 @@ class Column:
     title: Style
     entry: Style
     leading: float  # from one baseline to the next, in pixels
+    fonts: FontCache
 
     @property
     def rng(self) -> Rng:
@@ -69,8 +72,9 @@ def paragraph(column: Column, y: float) -> float:
     rows = column.rows(y, rng.randint(2, 9), column.leading)
     full = int((column.right - column.left) / style.size / 4) + 1
     align = 0.5 if rng.chance(0.1) else 0.0
+    compose = rng.choice((style.text_style.words, style.text_style.passage))
     for row in rows:
-        words = style.text_style.words(rng, rng.randint(1, full) if row == rows[-1] else full)
+        words = compose(rng, rng.randint(1, full) if row == rows[-1] else full)
         column.canvas.write(style, words, column.left, column.right, row, align)
     return rows[-1] + 0.4 * style.size
 
@@ -107,7 +111,7 @@ def table(column: Column, y: float) -> float:
     """A header and rows of cells, ruled, striped or bare."""
     rng, canvas, body = column.rng, column.canvas, column.body
     step, width = body.size * rng.uniform(1.9, 3), column.right - column.left
-    count = max(round(width / body.size / rng.uniform(10, 18)), 1)
+    count = max(round(width / body.size / rng.uniform(5, 16)), 1)
     edges = np.linspace(column.left, column.right, count + 1)
     topics = ["word", *rng.choices(_VALUES[1:-1], k=count - 1)]
     aligns = [0.0, *rng.choices((0, 0.5, 1), k=count - 1)]
@@ -135,12 +139,14 @@ def receipt(column: Column, y: float) -> float:
     rng, canvas, body = column.rng, column.canvas, column.body
     rows = column.rows(y, rng.randint(2, 9), column.leading)
     split = max(column.right - 9 * body.size, (column.left + column.right) / 2)
-    has_leaders = rng.chance(0.15)
+    has_leaders, topic = rng.chance(0.3), rng.choice(("price", "price", "number", "key"))
     for row in rows:
         end = canvas.write(body, column.words(body, 4), column.left, split, row)
-        canvas.write(body, column.value(body, "price"), split, column.right, row, align=1)
-        if has_leaders:
-            canvas.dashes(end + body.size / 2, split, row, body.colour)
+        value = column.value(body, topic)
+        canvas.write(body, value, split, column.right, row, align=1)
+        start = column.right - body.size * body.text_style.typesetter.width(value[0])
+        if has_leaders and (length := (start - end) / body.size - 1) > 2:
+            canvas.ornament(body, leader(rng, body.text_style.typesetter.face, length), start, row)
     if rng.chance(0.6):
         canvas.dashes(column.left, column.right, rows[-1] + body.size, body.colour)
     return rows[-1] + body.size
@@ -153,25 +159,49 @@ def toolbar(column: Column, y: float) -> float:
     baseline = (y + bottom + size) / 2
     while True:
         style, words = column.body, column.words(column.body, 2, "word")
-        icon = 1.6 * size * rng.chance(0.3)
-        end = x + icon + size * (sum(map(style.text_style.typesetter.width, words)) + 1.5)
+        indent = 2 * size * rng.chance(0.5)
+        end = x + indent + size * (sum(map(style.text_style.typesetter.width, words)) + 1.5)
         if end > column.right:
             return bottom
         if has_buttons:
             face = any_colour(rng)
             canvas.box(x, y, end, bottom, face, filled=True)
             style = style._replace(colour=contrasting(rng, face, 100))
-        if icon:
-            canvas.box(
-                x + size / 2,
-                baseline - size,
-                x + icon,
-                baseline,
-                any_colour(rng),
-                rng.chance(0.5),
-            )
-        canvas.write(style, words, x + icon, end, baseline, align=0.5)
+        if indent:
+            canvas.ornament(style, icon(rng, column.fonts), x + indent, baseline)
+        if not indent or rng.chance(0.7):
+            canvas.write(style, words, x + indent, end, baseline, align=0.5)
         x = end + size * rng.uniform(0.3, 2)
+
+
+def keypad(column: Column, y: float) -> float:
+    """Keys or the days of a calendar, each with a lone character or an icon."""
+    rng, canvas = column.rng, column.canvas
+    style = column.body._replace(size=column.body.size * rng.log_uniform(1, 2.5))
+    width, height = (style.size * rng.log_uniform(2.6, 8) for _ in range(2))
+    gap, is_filled = style.size * rng.uniform(0, 0.6), rng.chance(0.6)
+    face = mix(column.paper, style.colour, rng.uniform(0, 0.25 if is_filled else 1))
+    rows, count = column.rows(y, rng.randint(1, 5), height), rng.randint(3, 9)
+    for row in rows:
+        for left in np.arange(column.left, column.right - width, width)[:count]:
+            canvas.box(left, row - height, left + width - gap, row - gap, face, is_filled)
+            baseline, right = row - (height + gap - style.size) / 2, left + width - gap
+            if rng.chance(0.12):
+                canvas.ornament(
+                    style, icon(rng, column.fonts), (left + right + style.size) / 2, baseline
+                )
+            else:
+                canvas.write(style, column.value(style, "key"), left, right, baseline, align=0.5)
+    return rows[-1]
+
+
+def aside(column: Column, y: float) -> float:
+    """One short entry with much blank paper around it, such as a page number."""
+    rng, style = column.rng, column.entry
+    bottom = y + style.size * rng.uniform(4, 16)
+    words = column.value(style, rng.choice(("key", "key", "digits", "word")))
+    column.canvas.write(style, words, column.left, column.right, (y + bottom) / 2, rng.random())
+    return bottom
 
 
 def figure(column: Column, y: float) -> float:
@@ -183,10 +213,13 @@ def figure(column: Column, y: float) -> float:
         min(x + 25 * size, column.right),
         column.body.colour if is_code else any_colour(rng),
     )
+    if is_code:
+        digits, baseline = column.body.text_style.words(rng, 3, "digits"), bottom + 1.3 * size
+        column.canvas.write(column.body, digits, x - size, end, baseline)
     while x < end:
         width = rng.randint(0, 3) if is_code else size
         column.canvas.box(
             x, y if is_code else rng.uniform(y, bottom), x + width, bottom, colour, True
         )
         x += width + rng.randint(2, 5)
-    return bottom
+    return bottom + 1.5 * size * is_code

@@ -14,11 +14,13 @@ from textdet2.synth.fonts import FontCache
 from textdet2.synth.resources import Resources
 from textdet2.synth.rng import Rng
 from textdet2.synth.scene import draw_scene
+from textdet2.synth.snippet import draw_line, draw_sign, draw_word
 from textdet2.synth.text_sampler import TextSampler
-from textdet2.synth.word import draw_word
 from textdet2.text.charset import Charset, normalize
 
-KINDS = ("scene", "document", "word")
+_PAGES = {"scene": draw_scene, "document": draw_document}
+SNIPPETS = {"word": draw_word, "line": draw_line, "sign": draw_sign}
+KINDS = (*_PAGES, *SNIPPETS)
 MIN_SIDE, MAX_SIDE = 32, 4096
 MIN_WORD_HEIGHT = 4
 
@@ -37,7 +39,8 @@ class Synthesizer:
             small print goes down to three quarters of the least.
         word_count: the least and the most words in a scene. It gets fewer if it runs out of room.
         curved: the share of signs that are bent.
-        phrases: the share of word samples that hold a few words, if the charset has the space.
+        texts: UTF-8 prose or source code, which printed lines quote with its punctuation.
+        blanks: the share of lines and signs that show no text. Their one word is empty.
     """
 
     def __init__(
@@ -50,20 +53,19 @@ class Synthesizer:
         word_height: tuple[float, float] = (8, 80),
         word_count: tuple[int, int] = (4, 30),
         curved: float = 0.3,
-        phrases: float = 0.04,
+        texts: Sequence[str | Path] = (),
+        blanks: float = 0.0,
     ) -> None:
         _check_range("word height", word_height, MIN_WORD_HEIGHT, MAX_SIDE)
         _check_range("word count", word_count, 0, 10_000)
         _check_range("the share of curved signs", (curved, curved), 0, 1)
-        _check_range("the share of phrases", (phrases, phrases), 0, 1)
+        _check_range("the share of blanks", (blanks, blanks), 0, 1)
         characters = (
             charset.characters if isinstance(charset, Charset) else normalize(charset or "")
         )
         grounds, faces = Backgrounds(backgrounds), FontCache(fonts)
-        sampler = TextSampler(faces, Corpus(words, characters, faces.drawable))
-        if characters and " " not in characters:
-            phrases = 0.0
-        self._resources = Resources(sampler, grounds, word_height, word_count, curved, phrases)
+        sampler = TextSampler(faces, Corpus(words, characters, faces.drawable, texts))
+        self._resources = Resources(sampler, grounds, word_height, word_count, curved, blanks)
 
     def sample(
         self, kind: str, rng: np.random.Generator, size: tuple[int, int] = (640, 640)
@@ -71,15 +73,15 @@ class Synthesizer:
         """An RGB image and its words, each a polygon of 14 points clockwise from its top left.
 
         Args:
-            kind: "scene", "document", or "word" for one labelled word with some context.
-            size: the height and width of a scene or a document. A word's picture fits the word.
+            kind: "scene" or "document"; or, with some unlabelled surroundings, one "word", one
+                printed "line", or one line of a "sign". A line's words are in reading order.
+            size: the height and width of a scene or a document. Other pictures fit their text.
         """
         scalars = Rng(int(rng.integers(1 << 62)))
-        if kind == "word":
-            return draw_word(self._resources, scalars)
+        if kind in SNIPPETS:
+            return SNIPPETS[kind](self._resources, scalars)
         check_request(kind, size)
-        draw = draw_scene if kind == "scene" else draw_document
-        return draw(self._resources, scalars, (int(size[0]), int(size[1])))
+        return _PAGES[kind](self._resources, scalars, (int(size[0]), int(size[1])))
 
 
 def check_request(kind: str, size: tuple[int, int]) -> None:

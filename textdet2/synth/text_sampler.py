@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from textdet2.synth.corpus import Corpus
 from textdet2.synth.fonts import FontCache
 from textdet2.synth.rng import Rng
-from textdet2.synth.typeset import Typesetter
+from textdet2.synth.segments import SegmentFace
+from textdet2.synth.typeset import Raster, Typesetter
 
 _SIGN_CASES = {"upper": 52.0, "title": 26.0, "lower": 12.0, "as listed": 10.0}
 _SIGN_STYLES = {"plain": 47.0, "italic": 10.0, "mono": 3.0, "display": 40.0}
-_PRINT_STYLES = {"plain": 70.0, "italic": 8.0, "mono": 19.0, "display": 3.0}
+_PRINT_STYLES = {"plain": 70.0, "italic": 9.0, "mono": 18.0, "display": 3.0}
 _PRINT_CASES = {"upper": 22.0, "title": 23.0, "as listed": 55.0}
+_RASTERS: dict[Raster, float] = {"scaled": 52.0, "hinted": 44.0, "bitmap": 4.0}
+_LIGATURES = {"fi": "ﬁ", "fl": "ﬂ"}
 
 
 @dataclass
 class TextStyle:
-    """A typesetter, a letter case, and a first word that the typesetter is sure to draw."""
+    """A typesetter, a letter case, and a first word that its face is sure to draw."""
 
     typesetter: Typesetter
     case: str
@@ -23,11 +26,16 @@ class TextStyle:
     corpus: Corpus
 
     def words(self, rng: Rng, count: int, topic: str | None = None) -> list[str]:
-        """More words that the typesetter draws. The first word stands in where it draws too few."""
+        """More words that the face draws. The first word stands in where it draws too few."""
         return [self._word(rng, topic) for _ in range(count)]
 
+    def passage(self, rng: Rng, count: int) -> list[str]:
+        """Running text: a quotation from the corpus if it has any, or else separate words."""
+        words = [word for word in self.corpus.passage(rng, count) if self.writes(word)]
+        return words or self.words(rng, count)
+
     def writes(self, word: str) -> bool:
-        """Whether the word is within the alphabet, and the typesetter draws it."""
+        """Whether the word is within the alphabet, and the face draws it."""
         return self.corpus.allows(word) and self.typesetter.face.draws(word)
 
     def _word(self, rng: Rng, topic: str | None) -> str:
@@ -41,48 +49,81 @@ class TextStyle:
 
 @dataclass
 class TextSampler:
-    """Chooses what is written, and with which typesetter."""
+    """Chooses what is written, and how."""
 
     fonts: FontCache
     corpus: Corpus
 
-    def for_print(self, rng: Rng, topic: str | None = None) -> TextStyle:
+    def for_print(self, rng: Rng, topic: str | None = None, first: str = "") -> TextStyle:
         """Body type, evenly spaced."""
-        style = self._text_style(
-            rng, rng.weighted(_PRINT_CASES), topic, rng.weighted(_PRINT_STYLES)
-        )
-        style.typesetter.tracking = rng.uniform(-0.03, 0.06)
-        style.typesetter.space = rng.uniform(0.95, 1.5)
+        case = rng.weighted(_PRINT_CASES)
+        first = first or self.corpus.token(rng, case, topic)
+        style = self._style(rng, case, first, rng.weighted(_PRINT_STYLES))
+        typesetter = style.typesetter
+        typesetter.raster = rng.weighted(_RASTERS)
+        if typesetter.raster == "scaled":
+            typesetter.tracking = rng.uniform(-0.04, 0.06)
+        typesetter.space = rng.uniform(0.8, 1.1) if rng.chance(0.7) else rng.uniform(1.1, 1.8)
         return style
 
     def for_receipt(self, rng: Rng) -> TextStyle:
         """Typewriter capitals."""
-        return self._text_style(rng, "upper", "word", "mono")
+        return self._style(rng, "upper", self.corpus.token(rng, "upper", "word"), "mono")
 
-    def for_sign(self, rng: Rng, may_stack: bool = False) -> TextStyle:
+    def for_sign(self, rng: Rng, may_stack: bool = False, first: str = "") -> TextStyle:
         """Any face, spaced as freely as on shop fronts and packaging."""
-        style = self._text_style(rng, rng.weighted(_SIGN_CASES), None, rng.weighted(_SIGN_STYLES))
-        typesetter, is_spaced = (
-            style.typesetter,
-            rng.chance(0.2 if style.case == "upper" else 0.05),
-        )
+        case = rng.weighted(_SIGN_CASES)
+        first = first or self.corpus.token(rng, case)
+        style = self._style(rng, case, first, rng.weighted(_SIGN_STYLES))
+        typesetter, is_spaced = style.typesetter, rng.chance(0.2 if case == "upper" else 0.05)
+        stroke = typesetter.face.stroke
         typesetter.tracking = rng.log_uniform(0.1, 0.8) if is_spaced else rng.uniform(-0.06, 0.08)
         typesetter.space = rng.uniform(0.9, 2)
-        typesetter.bold = typesetter.face.stroke < 0.15 and rng.chance(
-            0.7 if typesetter.face.stroke < 0.07 else 0.25
-        )
+        typesetter.bold = stroke < 0.15 and rng.chance(0.7 if stroke < 0.07 else 0.25)
         if rng.chance(0.06):
             typesetter.bounce = rng.uniform(0.04, 0.25)
-        if style.case in ("upper", "title") and rng.chance(0.07):
+        if case in ("upper", "title") and rng.chance(0.07):
             typesetter.initial = rng.uniform(1.15, 1.5)
-        typesetter.stacked = (
-            may_stack and style.case == "upper" and style.first.isalpha() and rng.chance(0.04)
-        )
+        may_stack &= case == "upper" and style.first.isalpha()
+        typesetter.stacked = may_stack and rng.chance(0.08)
         return style
 
-    def _text_style(self, rng: Rng, case: str, topic: str | None, face_style: str) -> TextStyle:
-        word = self.corpus.token(rng, case, topic)
+    def for_display(self, rng: Rng) -> TextStyle:
+        """The segments of a meter or a clock, or the dots of a pin printer or a message board."""
+        face, number = SegmentFace(rng), self.corpus.token(rng, "upper", "reading")
+        if rng.chance(0.5) and face.draws(number):
+            return TextStyle(Typesetter(face), "upper", number, self.corpus)
+        first = self.corpus.token(rng, "upper", rng.choice(("word", "date", "digits", "code")))
+        style = self._style(rng, "upper", first, rng.choice(("mono", "mono", "plain")))
+        style.typesetter.raster = "dots"
+        return style
+
+    def quotation(self, rng: Rng, count: int) -> tuple[TextStyle, list[str]]:
+        """Running text, and body type that was chosen to draw it, rare letters included."""
+        words = self.corpus.passage(rng, count)
+        style = self.for_print(rng, first=max(words, key=max, default=""))
+        if rng.chance(0.06):
+            words = [word.upper() for word in words]
+        elif style.typesetter.face.style != "mono" and rng.chance(0.5):
+            for letters, ligature in _LIGATURES.items():
+                words = [
+                    w.replace(letters, ligature) if style.writes(ligature) else w for w in words
+                ]
+        return style, [word for word in words if style.writes(word)] or style.words(rng, count)
+
+    def other_script(self, rng: Rng, count: int, on_sign: bool) -> tuple[TextStyle, list[str]]:
+        """Made-up words in a script outside the alphabet, at times among ordinary ones."""
+        letters = rng.choice(self.corpus.other_scripts)
+        case = rng.choice((str, str, str.capitalize, str.upper))
+        words = [case("".join(rng.choices(letters, k=rng.randint(2, 8)))) for _ in range(count)]
+        style = (self.for_sign if on_sign else self.for_print)(rng, first=words[0])
+        words = [word for word in words if style.typesetter.face.draws(word)] or [style.first]
+        if rng.chance(0.4):
+            words.insert(rng.randint(0, len(words)), *style.words(rng, 1))
+        return style, words
+
+    def _style(self, rng: Rng, case: str, word: str, face_style: str) -> TextStyle:
         # Some face draws each character of the alphabet, though perhaps none draws them all.
         while (face := self.fonts.pick(rng, word, face_style)) is None:
-            word = word[: len(word) // 2]
+            word = word[: len(word) // 2] or self.corpus.token(rng, case)
         return TextStyle(Typesetter(face), case, word, self.corpus)

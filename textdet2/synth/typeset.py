@@ -1,7 +1,8 @@
 """Setting words in flat lines and blocks of ink coverage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -11,6 +12,10 @@ from textdet2.synth.face import CAP_HEIGHT, Face, Glyph
 from textdet2.synth.rng import Rng
 
 _BORDER = 3  # blank pixels around a line, so that filters and dilation do not cut the ink
+_DOT_PITCH = 5
+
+Raster = Literal["scaled", "hinted", "bitmap", "dots"]
+_Placed = tuple[np.ndarray, int, int]  # a bitmap, and the x and y of its corner
 
 
 @dataclass
@@ -21,7 +26,7 @@ class Block:
         ink: (H, W) uint8 coverage.
         boxes: (N, 4) left, top, right and bottom of each word's ink.
         texts: the N words.
-        baseline: the first line's, from the top.
+        baseline: that of the first line with words, from the top.
     """
 
     ink: np.ndarray
@@ -51,6 +56,8 @@ class Typesetter:
         initial: the enlargement of a word's first letter.
         bold: whether to thicken the strokes.
         stacked: whether letters are turned so as to stand upright in a line that runs downwards.
+        raster: "scaled" reduces large letters. "hinted" and "bitmap" draw words as a screen does,
+            with and without grey, and "dots" as a pin printer does; these take no other styling.
     """
 
     face: Face
@@ -60,20 +67,24 @@ class Typesetter:
     initial: float = 1.0
     bold: bool = False
     stacked: bool = False
+    raster: Raster = "scaled"
 
-    def line(self, rng: Rng, words: Sequence[str], size: float, stretch: float = 1.0) -> Block:
-        """Sets one or more words with capitals `size` pixels high, widened by `stretch`."""
-        placed, boxes = self._place(rng, words)
-        left, top = min(box[0] for box in boxes) - _BORDER, min(box[1] for box in boxes) - _BORDER
-        right, bottom = max(box[2] for box in boxes), max(box[3] for box in boxes)
-        ink = np.zeros((bottom + _BORDER - top, right + _BORDER - left), np.uint8)
-        for bitmap, x, y in placed:
-            _stamp(ink, bitmap, x - left, y - top)
-        grown = int(self.bold)
-        if grown:
-            ink = cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-        corner = (left + grown, top + grown, left - grown, top - grown)
-        block = Block(ink, np.subtract(boxes, corner, dtype=float), list(words), -top)
+    def line(
+        self, rng: Rng, words: Sequence[str | Glyph], size: float, stretch: float = 1.0
+    ) -> Block:
+        """Sets words with capitals `size` pixels high, widened by `stretch`.
+
+        A `Glyph` among them is an ornament, such as an icon, and gets no box.
+        """
+        unit = {"scaled": CAP_HEIGHT, "dots": rng.uniform(7, 10)}.get(self.raster, size)
+        block = self._set(rng, words, unit)
+        if self.raster == "dots":
+            return _dotted(rng, block).scaled(*np.divide((size * stretch, size), unit * _DOT_PITCH))
+        if self.raster != "scaled":
+            return block
+        if self.bold:
+            block.ink = cv2.dilate(block.ink, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+            block.boxes += (-1, -1, 1, 1)
         block = block.scaled(size * stretch / CAP_HEIGHT, size / CAP_HEIGHT)
         if (stroke := self.face.stroke * size * min(stretch, 1)) < 1:  # keep hairlines visible
             block.ink = cv2.convertScaleAbs(block.ink, alpha=min(1 / stroke, 2.5))
@@ -88,29 +99,42 @@ class Typesetter:
     def _gap(self) -> float:
         return self.space * self.face.space + 1.5 * max(self.tracking, 0)
 
-    def _place(
-        self, rng: Rng, words: Sequence[str]
-    ) -> tuple[list[tuple[np.ndarray, int, int]], list[tuple[int, int, int, int]]]:
-        """Each bitmap with its corner, and each word's box, from the start of the baseline."""
-        placed: list[tuple[np.ndarray, int, int]] = []
+    def _set(self, rng: Rng, words: Sequence[str | Glyph], unit: float) -> Block:
+        """The line, with capitals `unit` pixels high."""
+        placed: list[_Placed] = []
         boxes, pen = [], 0.0
-        for word in words:
-            first = len(placed)
-            for i, character in enumerate(word):
-                glyph = self.face.glyph(character)
-                if glyph is None:  # a space inside a phrase
-                    pen += self._gap * CAP_HEIGHT
-                    continue
-                if self.stacked:
-                    glyph = _turned(glyph)
-                elif i == 0 and self.initial != 1:
-                    glyph = _enlarged(glyph, self.initial)
-                lift = round(rng.spread(self.bounce * CAP_HEIGHT)) if self.bounce else 0
+        for word, glyphs in zip(words, self._shape(words, unit), strict=True):
+            for glyph in glyphs:
+                lift = round(rng.spread(self.bounce * unit)) if self.bounce else 0
                 placed.append((glyph.bitmap, round(pen) + glyph.left, glyph.top + lift))
-                pen += glyph.advance + self.tracking * CAP_HEIGHT
-            boxes.append(_bounds(placed[first:]))
-            pen += self._gap * CAP_HEIGHT
-        return placed, boxes
+                pen += glyph.advance + self.tracking * unit
+            if isinstance(word, str):
+                boxes.append(_bounds(placed[-len(glyphs) :], unit))
+            pen += self._gap * unit
+        left, top, right, bottom = np.add(_bounds(placed, unit), _BORDER * np.array([-1, -1, 1, 1]))
+        ink = np.zeros((bottom - top, right - left), np.uint8)
+        for bitmap, x, y in placed:
+            _stamp(ink, bitmap, x - left, y - top)
+        shifted = np.array(boxes, float).reshape(-1, 4) - (left, top, left, top)
+        return Block(ink, shifted, [word for word in words if isinstance(word, str)], -top)
+
+    def _shape(self, words: Sequence[str | Glyph], unit: float) -> Iterator[list[Glyph]]:
+        """The bitmaps of each word."""
+        texts = [word for word in words if isinstance(word, str)]
+        is_scaled = self.raster == "scaled"
+        wholes = iter([] if is_scaled else self.face.hinted(texts, unit, self.raster == "hinted"))
+        for word in words:
+            if isinstance(word, str) and (whole := next(wholes, None)):
+                yield [whole]
+                continue
+            glyphs = self._letters(word) if isinstance(word, str) else [word]
+            yield glyphs if is_scaled else [glyph.scaled(unit / CAP_HEIGHT) for glyph in glyphs]
+
+    def _letters(self, word: str) -> list[Glyph]:
+        glyphs = [glyph for glyph in map(self.face.glyph, word) if glyph]
+        if self.stacked:
+            return [*map(_turned, glyphs)]
+        return [glyphs[0].scaled(self.initial), *glyphs[1:]] if self.initial != 1 else glyphs
 
 
 def stack(lines: Sequence[Block], gap: float, align: float) -> Block:
@@ -118,16 +142,18 @@ def stack(lines: Sequence[Block], gap: float, align: float) -> Block:
     if len(lines) == 1:
         return lines[0]
     width = max(line.ink.shape[1] for line in lines)
-    step = max(round(gap), 0)
+    step = max(round(gap), -_BORDER)
     ink = np.zeros((sum(len(line.ink) + step for line in lines) - step, width), np.uint8)
-    boxes, y = [], 0
+    boxes, y, baseline = [], 0, 0.0
     for line in lines:
+        if line.texts and not baseline:
+            baseline = y + line.baseline
         x = round(align * (width - line.ink.shape[1]))
         _stamp(ink, line.ink, x, y)
         boxes.append(line.boxes + np.array([x, y, x, y]))
         y += len(line.ink) + step
     texts = [text for line in lines for text in line.texts]
-    return Block(ink, np.concatenate(boxes), texts, lines[0].baseline)
+    return Block(ink, np.concatenate(boxes), texts, baseline)
 
 
 def _stamp(ink: np.ndarray, bitmap: np.ndarray, x: int, y: int) -> None:
@@ -135,12 +161,12 @@ def _stamp(ink: np.ndarray, bitmap: np.ndarray, x: int, y: int) -> None:
     np.maximum(window, bitmap, out=window)
 
 
-def _bounds(placed: list[tuple[np.ndarray, int, int]]) -> tuple[int, int, int, int]:
+def _bounds(placed: list[_Placed], unit: float) -> tuple[int, int, int, int]:
     """The ink's box, stretched to cover small letters so that a dash or a dot has some height."""
     lefts, tops, rights, bottoms = zip(
         *[(x, y, x + bitmap.shape[1], y + bitmap.shape[0]) for bitmap, x, y in placed], strict=True
     )
-    return min(lefts), min(*tops, -CAP_HEIGHT * 3 // 5), max(rights), max(*bottoms, 0)
+    return min(lefts), min(*tops, -round(0.6 * unit)), max(rights), max(*bottoms, 0)
 
 
 def _turned(glyph: Glyph) -> Glyph:
@@ -148,8 +174,10 @@ def _turned(glyph: Glyph) -> Glyph:
     return Glyph(bitmap, 0, -(CAP_HEIGHT + len(bitmap)) // 2, bitmap.shape[1] + 0.25 * CAP_HEIGHT)
 
 
-def _enlarged(glyph: Glyph, factor: float) -> Glyph:
-    bitmap = cv2.resize(glyph.bitmap, None, fx=factor, fy=factor)
-    return Glyph(
-        bitmap, round(glyph.left * factor), round(glyph.top * factor), glyph.advance * factor
-    )
+def _dotted(rng: Rng, block: Block) -> Block:
+    """The block with a round or square dot for each of its pixels."""
+    offsets = np.abs(np.indices((_DOT_PITCH,) * 2) - (_DOT_PITCH - 1) / 2)
+    distances = np.linalg.norm(offsets, rng.choice((2, 2, np.inf)), axis=0)
+    dot = (_DOT_PITCH * rng.uniform(0.3, 0.55) + 0.5 - distances).clip(0, 1)
+    ink = np.kron(block.ink, dot).astype(np.uint8)
+    return Block(ink, block.boxes * _DOT_PITCH, block.texts, block.baseline * _DOT_PITCH)

@@ -44,20 +44,32 @@ PATTERNS = {
     "price": "{money}1.99 {money}19.99 {money}1+ {money}1+.00 {money}1,999.99 {money}19 1.99 19.99 "
     "199.99 1.00 19.00 0.99 0.00 1,99 19,99 1+,99{money} 19{money} 1,999.99 -1.99 (19.99) 19¢ "
     "1.999,99 @1.99 {money}1.99/{unit}",
+    "measure": "1+{unit} 1.9{unit} .9+{unit} {unit} {unit} {unit} 19{degrees} -1{degrees} ±0.9 ±1+ "
+    "1.9{degrees} 1.9±0.9 1+×1+ 1× ×1+ 1{fraction} {fraction} ≤1+ ≥1+ ≈1.9 1‰ 1+% 1.99% 10{power} "
+    "W{power} W™ W® W† 1º 1ª Nº 1+{currency} {currency}1+ 19÷1 ¶1",
+    "key": "9 9 9 9 9 9 9 9 9 9 9 9 1 19 A A {plus} = - * # × ÷ %",
+    "reading": "1+ 1+ 1+.9 1+.99 0.9+ -1+.9 19:99 1:99 99:99:99 9999+ 099999.9",
     "date": "{day}/{month}/{year} {month}/{day}/99 {year}-{month}-{day} {day}.{month}.{year} "
     "{month}-{day}-99 1/{day}/99 {month}/99 {day}-{mon}-{year} {mon} {mon}. {day}, {year}-{year} "
     "{day}:{minute} {day}:{minute}:{minute} 1:{minute}{am} 1{am} 1{am}-1{am} 1.{minute}{am} "
     "©{year}",
     "code": "199-999-9999 (199) 199-9999 {plus}19 {plus}1999999+++ 1-800-199-9999 199.999.9999 "
     "A1+ AA99 AA-9999 AAA999 1A 1AA A9A 19A AAA-99999+ AA9999999+ 9999-9999-9999 A9A9A9 ****9999 "
-    "#09-99 AA/999/99 v1.9.9 1.9.1 199.199.1.19 A. A.A. A.A.A. (a) a) A&A A/A AA AAA AAA AAAA A a",
+    "#09-99 AA/999/99 v1.9.9 1.9.1 199.199.1.19 A. A.A. A.A.A. (a) a) A&A A/A AA AAA AAA AAAA A a "
+    "AA19 AAA 999 1AAA999 AA-999-AA 999-AAA A999AA AA999AA 1A9-9999",
     "address": "{www}w.{domain} {www}ww.{domain} w.{domain} {http}w.{domain} {http}w.{domain}/w "
     "w@w.{domain} w.w@w.{domain} w19@w.{domain} @w #W w_w w.{file} w_19.{file} /w/w w?a=19 w=1+ "
+    "{http}w.{domain}/w/w-w {http}w.w.{domain}/w?w=1+&a=w /w/w/w.{file} ~/.w/w ../w.{file} w_w_w "
+    "w_w_19.{file} W_W _w __w__ w.w.w w::w --w-w -a <w> </w> $w w[1] w(w) w.w@w-w.{domain} "
     "w() C:\\W W-W W-W W/W W&W W's W's WW l'w",
 }
 FIELDS = {
     "am": ["am", "pm", "AM", "PM"],
     "day": [f"{day:02}" for day in range(1, 32)],
+    "currency": list("₹₺₫€"),
+    "degrees": ["°C", "°C", "°F", "°"],
+    "fraction": list("½¼¾"),
+    "power": list("²²³¹"),
     "domain": "com com com org net edu gov io info co.uk de fr com.au".split(),
     "file": "pdf jpg png txt html py docx csv zip".split(),
     "http": ["http://", "https://", "https://www."],
@@ -68,7 +80,8 @@ FIELDS = {
     "plus": ["+"],
     "roman": "I II III IV VI VII VIII IX XI XII XX".split(),
     "th": ["th", "th", "st", "nd", "rd", "TH"],
-    "unit": "g kg mg ml L oz lb m mm cm km ft V W GB MB h min K".split(),
+    "unit": "g kg mg ml L oz lb m mm cm km ft V W GB MB h min K µg µm µs µL µF m² cm² km² m³ "
+    "cm³ Ω kΩ mg/dL km/h m/s² kWh mAh Hz".split(),
     "www": ["www."],
     "year": [str(year) for year in (*range(1850, 2040), *range(1960, 2030))],
 }
@@ -76,5 +89,27 @@ PUNCTUATION = (
     *("{}.", "{},") * 8,
     *("{}:", "{}!") * 3,
     *'{}; {}? ({}) ({} {}) {}), "{}" "{} {}" \'{}\' [{}] {}... {}* *{} {}- -{} {}® ¿{} ¡{}'.split(),
+    *"«{}» „{}“ “{}” ‘{}’ {}’s {}… {}— •{}".split(),
 )
-SEPARATORS = "&&&&--/|:+=@*"
+SEPARATORS = "&&&&----––—//||::++===@*××·•••#%<>→←±÷≠«»~$€"
+# Letters of the scripts that are most often met beside Latin, the commoner ones repeated. Arabic
+# is in its joined forms, since letters are set one by one.
+OTHER_SCRIPTS = (
+    *["ооооеееаааииинннтттссррввллккммддппууяыьгзбчйхжшюцщэфъіїєґјљњћџ"] * 5,
+    *["αααεεοοοιιττννηυσςρπκμλωδγχθφβξζψάέίόήύώ"] * 2,
+    *(
+        "".join(map(chr, range(first, last, step)))
+        for first, last, step in (
+            *[(0x4E00, 0x9FA0, 23)] * 2,  # Chinese
+            (0x3041, 0x30F6, 1),  # kana
+            (0xAC00, 0xD7A0, 28),  # Hangul
+            *[(0xFE8D, 0xFEF5, 1)] * 2,  # Arabic
+            (0x5D0, 0x5EB, 1),  # Hebrew
+            (0x905, 0x93A, 1),  # Devanagari
+            (0x995, 0x9A9, 1),  # Bengali
+            (0xE01, 0xE2F, 1),  # Thai
+            (0x561, 0x587, 1),  # Armenian
+            (0x10D0, 0x10F1, 1),  # Georgian
+        )
+    ),
+)

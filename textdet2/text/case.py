@@ -19,6 +19,10 @@ _COSTS = np.array(
         [0.0, 0.0, np.inf, 0.0, 0.0],
     ]
 )
+# Alone, these are far rarer than their twins.
+_LIKELIER_ALONE = {"l": "I", "O": "0"}
+_LONE_TWIN = re.compile(r"(l(?='(?:m|d|ll|ve)$)|[lO]$).*")
+_LONE_ODDS = 0.05
 
 
 def settle_case(text: str, char_probs: CharProbs) -> str:
@@ -29,6 +33,11 @@ def settle_case(text: str, char_probs: CharProbs) -> str:
             return run[0]
         return _likeliest(char_probs._replace(probs=char_probs.probs[run.start() : run.end()]))
 
+    if lone := _LONE_TWIN.fullmatch(text):
+        alphabet, (probs, *_) = char_probs
+        twin = _LIKELIER_ALONE[lone[1]]
+        if twin in alphabet and probs[alphabet.index(twin)] > _LONE_ODDS * probs.max():
+            return twin + text[1:]
     return ALPHANUMERIC_RUNS.sub(settle, text)
 
 

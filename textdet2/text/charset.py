@@ -14,11 +14,33 @@ import numpy as np
 from textdet2.errors import InputError
 
 ALPHANUMERIC_RUNS = re.compile(r"[^\W_]+")
+UNKNOWN = "\ufffd"  # stands for a run of letters that the charset lacks
+
 _ASCII = "".join(map(chr, range(32, 127)))
+_LATIN = _ASCII + "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœ¡¿°§©®¢£¥€"
+_EUROPEAN = "ðþāăąćĉċčďđēėęěĝğġģĥħīįĵķĺļľłńņňŋōőŕŗřśŝşšţťŧūŭůűųŵŷźżžșțəẁẃẅǥǧǩǯʒ"
+_VIETNAMESE = "ĩũơư" + "".join(map(chr, range(0x1EA1, 0x1EFA, 2)))
+_SYMBOLS = "±×÷µ²³¹½¼¾™•·—«»„ºª‰†¶≤≥≈≠→←Ω₹₺₫"
 NAMED_CHARSETS = {
     "ascii": _ASCII,
     "alphanumeric": string.digits + string.ascii_letters,
-    "latin": _ASCII + "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœ¡¿°§©®¢£¥€",
+    "latin": _LATIN,
+    "latin-extended": "".join(
+        [_LATIN, _EUROPEAN, _EUROPEAN.upper(), "Ÿİı", _VIETNAMESE, _VIETNAMESE.upper()]
+    )
+    + _SYMBOLS
+    + UNKNOWN,
+}
+# Typographic forms that Unicode's own compatibility mapping leaves apart from the plain ones.
+_PLAIN_FORMS = {
+    **dict.fromkeys("‘’ʼ′´", "'"),
+    **dict.fromkeys("“”″", '"'),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    "‚": ",",
+    "μ": "µ",
+    "∗": "*",
+    "∼": "~",
+    "⁄": "/",
 }
 
 
@@ -74,6 +96,28 @@ class Charset:
         except KeyError:
             return None
 
+    def transcribe(self, text: str) -> str | None:
+        """A label as this charset writes it, or None if it cannot.
+
+        Ligatures, curly quotes and the like become their plain forms. If the charset has `UNKNOWN`,
+        that stands for each run of other letters.
+        """
+        known = self._classes
+        written: list[str] = []
+        for character in normalize(text):
+            if character not in known:
+                plain = _PLAIN_FORMS.get(character) or unicodedata.normalize("NFKC", character)
+                if all(part in known for part in plain):
+                    character = plain
+                elif UNKNOWN not in known or not _is_script(character):
+                    return None
+                elif written[-1:] == [UNKNOWN]:
+                    continue
+                else:
+                    character = UNKNOWN
+            written.append(character)
+        return "".join(written)
+
     def decode(self, classes: Iterable[int]) -> str:
         """The text of some classes, less the reserved one."""
         return "".join(self.characters[i - 1] for i in classes if i)
@@ -93,3 +137,9 @@ class Charset:
         if unknown := "".join(sorted(allowed - set(self.characters))):
             raise InputError(f"the model's charset lacks the allowed characters {unknown!r}")
         return np.array([True, *(character in allowed for character in self.characters)])
+
+
+def _is_script(character: str) -> bool:
+    """Whether it is a letter, an accent, a digit or an East Asian mark, and not a symbol."""
+    kind = unicodedata.category(character)[0]
+    return kind in "LMN" or (kind == "P" and unicodedata.east_asian_width(character) in "WF")

@@ -1,6 +1,6 @@
 """The weighted edit distance of Mask TextSpotter (Liao et al., 2019), for any alphabet.
 
-Edits are cheap where the reader was unsure: deleting a character costs its probability, inserting
+Edits are cheap where the reading was unsure: deleting a character costs its probability, inserting
 after it the mean of its and the next one's, and replacing it `max(0, 1 - 5 p(new) / p(old))`.
 """
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textdet2.geometry.links import MAX_DRIFT, chain, find_links
 from textdet2.geometry.points import centre_line, unit, word_size
 from textdet2.geometry.sides import split_sides
-from textdet2.text.links import MAX_DRIFT, chain, find_links
 
 _MAX_GAP = 2.5  # in word heights, between neighbours of a chain
 

@@ -1,18 +1,14 @@
 """Mends words whose look-alike letters were read from two alphabets, such as Latin and Cyrillic.
 
-No reader can tell A from А by its shape. The other letters of the word can.
+No recognizer can tell A from А by its shape. The other letters of the word can.
 """
 
 import re
 import unicodedata
 from functools import cache
 
-# Each column holds the letters that are drawn alike.
-_ALIKE = {
-    "LATIN": "ABCEHIJKMNOPSTXYZaceijopsxy---",
-    "CYRILLIC": "АВСЕНІЈКМ-ОРЅТХУ-асеіјорѕхуГПФ",
-    "GREEK": "ΑΒ-ΕΗΙ-ΚΜΝΟΡ-ΤΧΥΖ-----ορ---ΓΠΦ",
-}
+from textdet2.text.look_alikes import swaps_into
+
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -27,15 +23,10 @@ def settle_script(text: str, alphabet: str) -> str:
     return _LETTERS.sub(lambda run: _settle(run[0], alphabet), text)
 
 
-def look_alikes(letter: str) -> str:
-    """The letters of each script that are drawn like this one."""
-    return "".join(letter.translate(_swaps(script)) for script in _ALIKE)
-
-
 def _settle(word: str, alphabet: str) -> str:
     scripts = [*map(script_of, word)]
     for script in sorted(dict.fromkeys(scripts), key=scripts.count, reverse=True):
-        settled = word.translate(_swaps(script))
+        settled = word.translate(swaps_into(script))
         if all(script_of(letter) == script and letter in alphabet for letter in settled):
             return settled
     return word
@@ -45,11 +36,3 @@ def _settle(word: str, alphabet: str) -> str:
 def script_of(letter: str) -> str:
     """The first word of its Unicode name: for a letter, "LATIN", "GREEK", "CJK" and so on."""
     return unicodedata.name(letter, "").partition(" ")[0]
-
-
-@cache
-def _swaps(script: str) -> dict[int, str]:
-    if script not in _ALIKE:
-        return {}
-    pairs = (pair for row in _ALIKE.values() for pair in zip(row, _ALIKE[script], strict=True))
-    return {ord(old): new for old, new in pairs if "-" not in (old, new)}

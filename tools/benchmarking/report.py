@@ -12,6 +12,7 @@ from benchmarking.pages import draw_dense_page
 from benchmarking.scores import score_pages
 from textdet2.errors import InputError
 from textdet2.io.formats import Labels, parse_labels, write_pages
+from textdet2.io.formats.benchmarks import SPLITS
 from textdet2.model_zoo import DEFAULT_MODEL
 
 
@@ -57,9 +58,10 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _report_images(title: str, truth: Labels, timings: dict[str, Timing]) -> None:
-    scores = {name: score_pages(truth, timing.pages) for name, timing in timings.items()}
+    has_case = title not in SPLITS or SPLITS[title][0].case_sensitive
+    scores = {name: score_pages(truth, timing.pages, has_case) for name, timing in timings.items()}
     first = next(iter(timings))
-    print(f"\n{title}, {len(truth.pages)} images; case and punctuation ignored\n")
+    print(f"\n{title}, {len(truth.pages)} images; only 'exactly' counts case and punctuation\n")
     _print_header("ms an image", f"over {first}", *scores[first])
     for name, timing in timings.items():
         ratio = timing.milliseconds / timings[first].milliseconds

@@ -4,7 +4,7 @@ import torch
 from textdet2.modeling.bireg.loss import BORDER, IGNORED, KERNEL, BiRegLoss
 
 SHIPPED = BiRegLoss(bce_weight=1, batch_ohem=True, reference_size=30)
-LOSSES = [BiRegLoss(), SHIPPED, BiRegLoss("msr")]
+LOSSES = [BiRegLoss(), SHIPPED, BiRegLoss(expression="msr")]
 
 
 def word_and_perfect_prediction(expression="bireg"):

@@ -9,7 +9,7 @@ from textdet2 import get_config
 from textdet2.data.annotations import prepare_annotations
 from textdet2.data.augmentation import ViewSampler
 from textdet2.data.mapper import TextMapper
-from textdet2.data.sources import Scene
+from textdet2.data.scenes import Scene
 from textdet2.document import Word
 from textdet2.geometry.points import points_to_polygon
 

@@ -37,9 +37,25 @@ def test_no_cap_drops_words_on_a_dense_page(reader):
     assert len(reader(image).words) == len(texts) == 400
 
 
-def test_a_lexicon_respells_near_readings():
-    result = Reader(NAME, lexicon=["Houses", "Coffee"])(page(1, 2)[0])
-    assert [word.text.upper() for word in result.words] == ["HOUSES", "COFFEE"]
+def test_options_mean_what_they_do_for_every_model(reader):
+    image, _ = page(1, 2)
+    assert reader(image, lexicon=["Harbour", "Coffee"]).text == "HOUSE Coffee"
+    assert reader(image, allow="cofe").text == "coffee"
+
+
+def test_a_batch_equals_single_images(reader):
+    images = [page(2, 2)[0], page(1, 3)[0], page(2, 2)[0][..., ::-1]]
+    for image, result in zip(images, reader.map(images), strict=True):
+        alone = reader(image)
+        assert result.text == alone.text != ""
+        np.testing.assert_allclose(
+            *([w.polygon for w in r.words] for r in (result, alone)), atol=0.01
+        )
+
+
+def test_a_setting_that_it_cannot_use_is_named(caplog):
+    DefaultPredictor(get_config(NAME, ["INFERENCE.REACH", 5.0]))
+    assert "no use for INFERENCE.REACH" in caplog.text
 
 
 def test_a_blank_image_has_no_words(reader):

@@ -11,7 +11,7 @@ from textdet2.document import Word
 from textdet2.errors import InputError
 from textdet2.geometry.polygons import to_shapes
 from textdet2.modeling.weights import save_model
-from textdet2.pipeline.settings import Options
+from textdet2.stages.settings import Options
 
 MODES = ["r50_pretrain.yaml", "r50_rotated_pretrain.yaml", "r50_axis_aligned_pretrain.yaml"]
 DETECTION_LOSSES = {
@@ -50,7 +50,7 @@ def test_each_proposal_mode_learns_to_detect_and_read_curved_words(
         model__fpn__norm="BN",
         model__roi_box_head__fc_dim=64,
     )
-    found = overfit(model, sample, steps=150).spot(pixels(sample), Options())
+    found = overfit(model, sample, steps=150).pipeline().spot([pixels(sample)], Options())[0]
     found = sorted(found, key=lambda word: -word.score)[:3]
 
     assert sorted(word.text for word in found) == ["ARCH", "BOWL", "UP7"]
@@ -113,7 +113,7 @@ def test_the_number_of_points_is_configurable(k, small_model, make_sample, curve
     model = small_model(
         model__boundary__num_points=k, inference__spot_threshold=0.0, inference__text_threshold=0.0
     )
-    words = overfit(model, sample, steps=1).spot(pixels(sample), Options())
+    words = overfit(model, sample, steps=1).pipeline().spot([pixels(sample)], Options())[0]
     assert {word.polygon.shape for word in words} == {(2 * k, 2)}
 
 
@@ -129,8 +129,8 @@ def test_detecting_keeps_the_words_that_cannot_be_read(small_model, make_sample,
     sample = make_sample(curved_words)
     model = small_model(inference__score_threshold=0.0, inference__spot_threshold=0.0)
     overfit(model, sample, steps=1)
-    assert model.spot(pixels(sample), Options()) == []
-    assert {word.text for word in model.detect(pixels(sample), Options())} == {None}
+    assert model.pipeline().spot([pixels(sample)], Options())[0] == []
+    assert {word.text for word in model.pipeline().detect([pixels(sample)], Options())[0]} == {None}
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 700), (64, 40)])
@@ -146,8 +146,8 @@ def test_the_long_side_sets_the_scale(small_model, make_sample):
     overfit(model, make_sample([]), steps=1)
     shapes = []
     model.backbone.register_forward_pre_hook(lambda _, x: shapes.append(x[0].shape[2:]))
-    model.spot(np.zeros((50, 100, 3), np.uint8), Options())
-    model.spot(np.zeros((50, 100, 3), np.uint8), Options(size=32))
+    model.pipeline().spot([np.zeros((50, 100, 3), np.uint8)], Options())
+    model.pipeline().spot([np.zeros((50, 100, 3), np.uint8)], Options(size=32))
     assert shapes == [(128, 256), (32, 64)]
 
 

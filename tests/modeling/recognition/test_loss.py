@@ -2,8 +2,9 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from textdet2.modeling.recognition.loss import class_maps, reader_loss, rectifier_losses
+from textdet2.modeling.recognition.loss import recognizer_loss, rectifier_losses
 from textdet2.text.charset import Charset
+from textdet2.text.leniency import class_maps
 
 CHARSET = Charset("abAB,")
 
@@ -11,7 +12,7 @@ CHARSET = Charset("abAB,")
 def loss_of(logits, texts, case_sensitive=1, punctuated=1):
     classes = torch.tensor(CHARSET.encode("".join(texts)), dtype=torch.int64)
     counts_as = torch.tensor(class_maps(CHARSET)[case_sensitive, punctuated]).expand(len(texts), -1)
-    return reader_loss(logits, classes, torch.tensor([*map(len, texts)]), counts_as)
+    return recognizer_loss(logits, classes, torch.tensor([*map(len, texts)]), counts_as)
 
 
 def test_groups_of_two_widths_give_torchs_own_ctc():
@@ -21,7 +22,8 @@ def test_groups_of_two_widths_give_torchs_own_ctc():
         F.ctc_loss(x[0].log_softmax(1), torch.tensor(CHARSET.encode(t)), (x.shape[1],), (len(t),))
         for x, t in zip(logits, texts, strict=True)
     ]
-    assert loss_of(logits, texts) == pytest.approx(sum(singles) / 2)
+    weights = torch.tensor([2.0, 3.0]).sqrt()
+    assert loss_of(logits, texts) == pytest.approx(weights @ torch.stack(singles) / weights.sum())
 
 
 def test_case_and_punctuation_are_free_where_labels_lack_them():

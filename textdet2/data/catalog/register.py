@@ -20,6 +20,7 @@ from textdet2.data.catalog.records import page_to_record
 from textdet2.document import Page
 from textdet2.io.formats.benchmarks import SPLITS
 from textdet2.io.formats.labels import PackedLabels, open_labels
+from textdet2.io.formats.orientation import to_shown_pixels
 
 Records = Sequence[Record]
 
@@ -81,4 +82,6 @@ def _load(path: str | Path, format: str | None, images: str | Path | None, exif:
 
 
 def _to_records(pages: Sequence[Page], exif: bool) -> Records:
-    return [page_to_record(page, image_id, exif) for image_id, page in enumerate(pages)]
+    """Detectron2 always turns an image by its EXIF tag, so labels that ignore it are turned too."""
+    shown = pages if exif else map(to_shown_pixels, pages)
+    return [page_to_record(page, image_id) for image_id, page in enumerate(shown)]

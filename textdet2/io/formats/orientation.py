@@ -1,4 +1,4 @@
-"""Bring results into line with labels that ignore their images' EXIF orientation."""
+"""Between what viewers show and labels that ignore their images' EXIF orientation."""
 
 from dataclasses import replace
 
@@ -19,3 +19,13 @@ def to_stored_pixels(page: Page, image: str) -> Page:
         return page
     words = [replace(word, polygon=turn.to_stored(word.polygon, shown)) for word in page.words]
     return replace(page, width=stored[0], height=stored[1], words=words)
+
+
+def to_shown_pixels(page: Page) -> Page:
+    """Labels of a file's stored pixels, in the coordinates that viewers and Detectron2 use."""
+    with open_source(page.image) as source:
+        shown, turn = source.turn().size(source.size(0)), source.turn()
+    if turn == UPRIGHT:
+        return page
+    words = [replace(word, polygon=turn.to_shown(word.polygon, shown)) for word in page.words]
+    return replace(page, width=shown[0], height=shown[1], words=words)

@@ -9,11 +9,13 @@ from torch.nn import functional as F
 
 from textdet2.errors import InputError
 from textdet2.modeling.layers import ConvUnit
+from textdet2.modeling.registry import TEXT_HEAD_REGISTRY
 from textdet2.ops.grouping import NUM_MAPS
 
 LEVELS = ("p2", "p3", "p4", "p5")
 
 
+@TEXT_HEAD_REGISTRY.register()
 class BiRegHead(nn.Module):
     """Fuses the pyramid at stride 4 and predicts six maps.
 

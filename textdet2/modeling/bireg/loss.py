@@ -6,22 +6,23 @@ Shapes:
         outline, and the unit direction to its kernel. Lengths are in cells.
 """
 
-from dataclasses import dataclass, fields
+from inspect import signature
+from typing import Any
 
 import torch
-from detectron2.config import CfgNode
+from detectron2.config import CfgNode, configurable
 from torch import Tensor
 from torch.nn import functional as F
 
-BACKGROUND, BORDER, KERNEL, IGNORED = range(4)
-TARGET_CHANNELS = 6
+from textdet2.data.targets import BORDER, IGNORED, KERNEL
+from textdet2.modeling.registry import TEXT_LOSS_REGISTRY
 
 _MIN_NEGATIVES = 256  # So that an image without text still teaches what is not text.
 
 
-@dataclass(frozen=True)
+@TEXT_LOSS_REGISTRY.register()
 class BiRegLoss:
-    """The defaults are the paper's. The fields are the keys of LOSS.BIREG.
+    """The defaults are the paper's. The arguments are the keys of LOSS.BIREG.
 
     Args:
         expression: "bireg" regresses from border cells. "msr" is the paper's baseline: its text
@@ -31,19 +32,32 @@ class BiRegLoss:
         reference_size: if positive, a word's cells weigh this over the root of its area.
     """
 
-    expression: str = "bireg"
-    kernel_weight: float = 0.5
-    offset_weight: float = 0.1
-    orientation_weight: float = 0.1
-    bce_weight: float = 0.0
-    ohem_ratio: float = 3.0
-    batch_ohem: bool = False
-    reference_size: float = 0.0
+    @configurable
+    def __init__(
+        self,
+        *,
+        expression: str = "bireg",
+        kernel_weight: float = 0.5,
+        offset_weight: float = 0.1,
+        orientation_weight: float = 0.1,
+        bce_weight: float = 0.0,
+        ohem_ratio: float = 3.0,
+        batch_ohem: bool = False,
+        reference_size: float = 0.0,
+    ) -> None:
+        self.expression, self.bce_weight, self.reference_size = (
+            expression,
+            bce_weight,
+            reference_size,
+        )
+        self.kernel_weight, self.offset_weight = kernel_weight, offset_weight
+        self.orientation_weight = orientation_weight
+        self.ohem_ratio, self.batch_ohem = ohem_ratio, batch_ohem
 
     @classmethod
-    def from_config(cls, cfg: CfgNode) -> "BiRegLoss":
+    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
         keys = {**cfg.LOSS.BIREG, "EXPRESSION": cfg.INFERENCE.EXPRESSION}
-        return cls(**{field.name: keys[field.name.upper()] for field in fields(cls)})
+        return {name: keys[name.upper()] for name in signature(BiRegLoss).parameters}
 
     def __call__(self, predictions: Tensor, targets: Tensor) -> dict[str, Tensor]:
         predictions, targets = predictions.float(), targets.float()

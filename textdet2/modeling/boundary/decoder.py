@@ -40,8 +40,8 @@ class AttentionDecoder(nn.Module):
             weights.append(attention)
         return self.classifier(torch.cat(states)).float(), torch.cat(weights)
 
-    def greedy(self, columns: Tensor, steps: int, allowed: Tensor) -> Tensor:
-        """Decode a batch until every word has ended, choosing among the (S,) `allowed` symbols.
+    def greedy(self, columns: Tensor, steps: int) -> Tensor:
+        """Decode a batch until every word has ended.
 
         Returns:
             (N, T, S) probabilities, T <= steps. A word is the best symbols before the first 0.
@@ -53,7 +53,7 @@ class AttentionDecoder(nn.Module):
         for _ in range(steps):
             state, _ = self._step(columns, keys, state, symbols)
             logits = self.classifier(state).float()
-            outputs.append(logits.softmax(dim=1) * allowed)
+            outputs.append(logits.softmax(dim=1))
             symbols = outputs[-1].argmax(dim=1)
             ended |= symbols == 0
             if ended.all():

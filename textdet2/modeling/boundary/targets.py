@@ -16,6 +16,7 @@ from detectron2.structures import (
 )
 from torch import Tensor
 
+from textdet2.data.instances import annotations_of, to_fields
 from textdet2.geometry.boxes import min_area_box
 from textdet2.modeling.boundary.frames import boxes_to_frames, envelopes, frames_to_rotated
 
@@ -36,15 +37,17 @@ class Targets:
     ignore: Boxes
 
     @classmethod
-    def from_sample(cls, sample: dict[str, Any], device: torch.device) -> "Targets":
+    def from_sample(cls, sample: dict[str, Any], device: torch.device, k: int = 7) -> "Targets":
         """Read a mapped sample, dropping words with no area in the image."""
-        words = sample["instances"]
+        if not (words := sample["instances"]).has("gt_points"):
+            sample = to_fields(annotations_of(sample, k), words.image_size)
+            words = sample["instances"]
         visible = words.gt_boxes.clone()
         visible.clip(words.image_size)
         words = words[visible.nonempty()]
         frames = np.array([_reading_frame(points) for points in words.gt_points.numpy()])
         words.gt_frames = torch.as_tensor(frames, dtype=torch.float32).reshape(-1, 3, 2)
-        ignore = [[*ring.min(axis=0), *ring.max(axis=0)] for ring in sample["ignore_polygons"]]
+        ignore = [[*ring.min(0), *ring.max(0)] for ring in sample.get("ignore_polygons", ())]
         return cls(words.to(device), Boxes(torch.tensor(ignore, device=device)))
 
     def boxes_like(self, boxes: Boxes | RotatedBoxes) -> Boxes | RotatedBoxes:

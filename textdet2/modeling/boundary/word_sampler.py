@@ -1,4 +1,4 @@
-"""Which words the reader trains on, and through which points it sees them."""
+"""Which words the recognizer trains on, and through which points it sees them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ class WordSampler:
     def lesson(
         self, images: Sequence[Instances], points: Tensor, charset: Charset, most: int | None = None
     ) -> Lesson:
-        """Keep, of each image's words, at most `most` whose text the reader can spell."""
+        """Keep, of each image's words, at most `most` whose text the recognizer can spell."""
         rows, image_index, labels, first_word, skipped = [], [], [], 0, 0
         for i, words in enumerate(images):
             texts = list(words.gt_texts)

@@ -1,4 +1,4 @@
-"""A convolutional CTC reader. It has no recurrence, so it exports for crops of any width."""
+"""A convolutional CTC recognizer. It has no recurrence, so it exports for crops of any width."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -7,11 +7,13 @@ from detectron2.config import CfgNode, configurable
 from torch import Tensor, nn
 
 from textdet2.modeling.layers import ConvUnit, ResidualBlock, normalize_crops
-from textdet2.modeling.weights import SymbolHead, build_charset
+from textdet2.modeling.registry import RECOGNIZER_REGISTRY
+from textdet2.modeling.weights import SymbolHead
 from textdet2.text.charset import Charset
 
 
-class CTCReader(SymbolHead):
+@RECOGNIZER_REGISTRY.register()
+class CTCRecognizer(SymbolHead):
     """Gives a column of class logits for every four pixels of a straight crop, 32 high.
 
     Args:
@@ -38,12 +40,12 @@ class CTCReader(SymbolHead):
         self.classifier = nn.Conv2d(wide, charset.size, kernel_size=1)
 
     @classmethod
-    def from_config(cls, cfg: CfgNode) -> dict[str, Any]:
+    def from_config(cls, cfg: CfgNode, charset: Charset) -> dict[str, Any]:
         return {
-            "charset": build_charset(cfg),
-            "channels": cfg.MODEL.READER.CHANNELS,
-            "dilations": cfg.MODEL.READER.DILATIONS,
-            "dropout": cfg.MODEL.READER.DROPOUT,
+            "charset": charset,
+            "channels": cfg.MODEL.RECOGNIZER.CHANNELS,
+            "dilations": cfg.MODEL.RECOGNIZER.DILATIONS,
+            "dropout": cfg.MODEL.RECOGNIZER.DROPOUT,
         }
 
     def forward(self, crops: Tensor) -> Tensor:

@@ -1,40 +1,20 @@
-"""The losses of the CTC reader and of the rectifier."""
+"""The losses of the CTC recognizer and of the rectifier."""
 
-import unicodedata
 from collections.abc import Sequence
-from functools import cache
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from textdet2.text.charset import Charset
-
 POINT_WEIGHT = 4.0
 
 
-@cache
-def class_maps(charset: Charset) -> np.ndarray:
-    """What each class counts as, indexed by [case_sensitive, punctuated, class].
-
-    Some datasets have labels all in capitals, or without punctuation. A reader is then not told
-    off for the true case or for a comma: small letters count as capitals, and marks as the blank.
-    """
-    maps = np.tile(np.arange(charset.size), (2, 2, 1))
-    for i, character in enumerate(charset.characters, start=1):
-        capital = charset.encode(character.upper())
-        if capital and len(capital) == 1:
-            maps[0, :, i] = capital[0]
-        if character.isspace() or unicodedata.category(character)[0] in "PS":
-            maps[:, 0, i] = 0
-    return maps
-
-
-def reader_loss(
+def recognizer_loss(
     logits: Sequence[Tensor], classes: Tensor, lengths: Tensor, counts_as: Tensor
 ) -> Tensor:
-    """CTC, as a mean over words of the loss for each character. Too long a label counts as zero.
+    """CTC for each character. Too long a label counts as zero.
+
+    A crop weighs as the root of its length, so that neither lone digits nor long lines prevail.
 
     Args:
         logits: (N, T, C) for each group of words, whose N add up and whose T may differ.
@@ -48,7 +28,9 @@ def reader_loss(
     probs = padded.float().softmax(dim=2)
     merged = torch.zeros_like(probs).scatter_add(2, counts_as[:, None].expand_as(probs), probs)
     log_probs = merged.clamp(min=1e-30).log().transpose(0, 1)
-    return F.ctc_loss(log_probs, classes, frames, lengths, zero_infinity=True)
+    losses = F.ctc_loss(log_probs, classes, frames, lengths, reduction="none", zero_infinity=True)
+    weights = lengths.clamp(min=1).sqrt().to(losses.device, non_blocking=True)
+    return (losses / weights).sum() / weights.sum()
 
 
 def rectifier_losses(

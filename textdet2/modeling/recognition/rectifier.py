@@ -11,9 +11,11 @@ from torch.nn import functional as F
 from textdet2.geometry.crops import BOX_CROP_SIZE
 from textdet2.geometry.points import NUM_TURNS
 from textdet2.modeling.layers import ConvUnit, ResidualBlock, normalize_crops
+from textdet2.modeling.registry import RECTIFIER_REGISTRY
 
 
-class Rectifier(nn.Module):
+@RECTIFIER_REGISTRY.register()
+class ConvRectifier(nn.Module):
     """Finds which way the word in a box reads, and its boundary points for each of the ways.
 
     Args:

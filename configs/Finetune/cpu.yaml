@@ -1,0 +1,11 @@
+_BASE_: ../Base-Finetune.yaml
+INPUT:
+  AUG:
+    SIZE: (256, 256)
+  WORD:
+    GROUPS: (0.3, 0.3, 0.25, 0.15)
+SOLVER:
+  IMS_PER_BATCH: 2
+  WORDS_PER_BATCH: 40
+  BOXES_PER_BATCH: 24
+  CHECKPOINT_PERIOD: 100

@@ -1,0 +1,51 @@
+"""The same weights behave alike, however a config names them."""
+
+import pytest
+from detectron2.config import CfgNode, get_cfg
+from detectron2.engine import DefaultPredictor
+from detectron2.modeling import build_model
+
+from textdet2 import InputError, add_textdet2_config, get_config
+from textdet2.modeling import save_model
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    keys = ["MODEL.META_ARCHITECTURE", "TextRecognizer", "INFERENCE.TEXT_THRESHOLD", 0.123]
+    cfg = get_config("spotter-mobile", [*keys, "MODEL.RECTIFIER.ENABLED", False])
+    cfg.MODEL.MINE = CfgNode({"WIDTH": 5, "LABEL": "123"})
+    save_model(build_model(cfg), cfg, path := tmp_path_factory.mktemp("m") / "m.safetensors")
+    return str(path)
+
+
+@pytest.mark.parametrize("key", ["FILE", "WEIGHTS"])
+def test_by_yaml_whose_own_keys_win(file, tmp_path, key):
+    (tmp_path / "c.yaml").write_text(f"MODEL: {{{key}: {file}}}\nINFERENCE: {{END_MARGIN: 0.0}}")
+    settings = DefaultPredictor(get_config(tmp_path / "c.yaml")).model.settings
+    assert (settings.text_threshold, settings.end_margin) == (0.123, 0)
+
+
+@pytest.mark.parametrize("key", ["FILE", "WEIGHTS"])
+@pytest.mark.parametrize("start", [None, "spotter-mobile"])
+def test_by_assignment(file, key, start):
+    add_textdet2_config(cfg := get_config(start) if start else get_cfg())
+    cfg.MODEL.META_ARCHITECTURE, cfg.MODEL[key], cfg.INFERENCE.SIZE = "TextRecognizer", file, 99
+    cfg.freeze()
+    model = DefaultPredictor(cfg).model
+    model.check_weights()
+    assert (model.settings.text_threshold, model.settings.size, model.rectifier) == (
+        0.123,
+        99,
+        None,
+    )
+
+
+def test_a_users_own_keys_come_back(file):
+    assert get_config(file, ["MODEL.MINE.WIDTH", 6]).MODEL.MINE == {"WIDTH": 6, "LABEL": "123"}
+
+
+@pytest.mark.parametrize("content", ["", "# nothing", "- a\n- b", "words"])
+def test_a_yaml_file_without_keys_is_named(tmp_path, content):
+    (tmp_path / "c.yaml").write_text(content)
+    with pytest.raises(InputError, match=r"c\.yaml.*holds no keys"):
+        get_config(tmp_path / "c.yaml")

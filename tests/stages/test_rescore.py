@@ -1,0 +1,115 @@
+"""Each rule has a case that fails without it."""
+
+import numpy as np
+import pytest
+
+from textdet2.geometry.boxes import image_frame
+from textdet2.geometry.points import frame_points
+from textdet2.stages.lines import Line
+from textdet2.stages.rescore import Rescorer
+from textdet2.stages.settings import Options
+from textdet2.stages.words import join_words, read_words
+from textdet2.text.lexicon import Lexicon
+
+DIGITS = "0123456789"
+LINE = Line(np.zeros((1, 1, 3)), frame_points(image_frame(20, 200), 7)[None], [0], (0, 0))
+
+
+@pytest.fixture
+def decode(charset, lattice):
+    def run(*columns, weight=0.0, allow=None, lexicon=None):
+        rescorer = Rescorer(
+            charset, weight, Options(allow=allow, lexicon=lexicon and Lexicon(lexicon))
+        )
+        return join_words(read_words(LINE, lattice(*columns), rescorer), rescorer)
+
+    return run
+
+
+def spelt(text):
+    return [column for character in text for column in (character, "_")]
+
+
+def test_merges_repeats_and_drops_blanks_and_outer_spaces(decode):
+    reading = decode(*" _aa_ab b ")
+    assert reading[:2] == ("aab b", pytest.approx(1))
+    assert len(reading.char_probs.probs) == 5
+
+
+def test_nothing_read_scores_zero(decode):
+    assert decode(*"___")[:2] == ("", 0)
+
+
+def test_a_text_counts_all_its_alignments(decode):
+    assert decode("_x", "_x").text == "x"
+
+
+@pytest.mark.parametrize(
+    ("text", "allow", "read", "score"),
+    [
+        ("$1O0", DIGITS, "100", 1),
+        ("l2", DIGITS, "12", 1),
+        ("SOLD", DIGITS, "0", 0.25),
+        ("Exit", "EXIT", "EXIT", 1),
+        ("it's so", "itso", "itsso", 1),
+        ("12.50", DIGITS, "12 50", 1),
+        ("12.5O", DIGITS, "12 50", 1),
+        ("12h30", DIGITS, "12 30", 1),
+        ("12 50", DIGITS, "12 50", 1),
+        ("12.50", DIGITS + ".", "12.50", 1),
+    ],
+)
+def test_allow(decode, text, allow, read, score):
+    assert decode(*spelt(text), allow=allow)[:2] == (read, pytest.approx(score, abs=1e-3))
+
+
+def test_one_word_keeps_to_one_script(decode):
+    assert decode("Д", "A", "М").text == "ДАМ"  # The A is Latin.
+
+
+@pytest.mark.parametrize(
+    ("columns", "text"),
+    [
+        (["n", "o", "Ww"], "now"),
+        (["T", "oO", "P"], "TOP"),
+        (["2", "O0", "1", "9"], "2019"),
+        (["Ss", "u", "n"], "Sun"),
+        ([*"iPhone"], "iPhone"),
+        ([*"B2B"], "B2B"),
+    ],
+)
+def test_look_alikes_follow_their_neighbours(decode, columns, text):
+    assert decode(*columns).text == text
+
+
+@pytest.mark.parametrize(
+    ("columns", "text"),
+    [
+        ([*"mar", "hk", *"et"], "market"),
+        ([*"ho", "u", "_s", "e"], "house"),
+        ([*"XQZJ"], "XQZJ"),
+        ([*"40", "83"], "408"),
+        (["0O", "1l"], "01"),
+        ([*"12", "B_"], "12B"),
+        ([*"q", "vu", *"ick A4"], "quick A4"),
+    ],
+)
+def test_spelling_settles_only_doubts(decode, columns, text):
+    reading = decode(*columns, weight=0.5)
+    assert (reading.text, len(reading.char_probs.probs)) == (text, len(text))
+
+
+@pytest.mark.parametrize(
+    ("columns", "text"),
+    [
+        ([*"(Gar", {"b": 0.99, "d": 0.01}, *"en),"], "(Garden),"),
+        ([*"Gar", {"_": 0.9, "d": 0.1}, *"en"], "Garden"),
+        (spelt("GARDEN."), "Garden."),
+        (spelt("Garben"), "Garben"),
+        (spelt("12346 hotel"), "12346 hotel"),
+        ([*"New Y", "ao", *"rk"], "New York"),
+        ([*"S", "l_", "_t", "."], "St."),
+    ],
+)
+def test_a_lexicon_keeps_marks_and_replaces_only_what_could_be_its_entry(decode, columns, text):
+    assert decode(*columns, lexicon=["Garden", "12345", "total", "New York", "St."]).text == text

@@ -1,0 +1,218 @@
+"""From images to their words, through whichever stages a model has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from textdet2.document import Word
+from textdet2.errors import InputError
+from textdet2.geometry.boxes import whole_image
+from textdet2.geometry.points import points_to_polygon
+from textdet2.runtimes.networks import Networks
+from textdet2.stages.detect import BiRegDetector, Detector, Outline, search
+from textdet2.stages.direction import RIGHT, page_direction
+from textdet2.stages.ground import is_mostly_plain
+from textdet2.stages.layout import lay_out
+from textdet2.stages.lines import Line, link_lines
+from textdet2.stages.orient import Sheet, read_sheets
+from textdet2.stages.recognize import CropRecognizer, Recognizer, Region
+from textdet2.stages.rectify import Rectifier
+from textdet2.stages.rescore import Reading, Rescorer
+from textdet2.stages.settings import Options, Settings
+from textdet2.stages.stacks import join_stacks
+from textdet2.stages.words import (
+    PlacedWord,
+    ReadLine,
+    believable,
+    join_words,
+    place_words,
+    read_words,
+)
+from textdet2.text.charset import Charset
+
+Images = Sequence[np.ndarray]  # each (H, W, 3) uint8 RGB
+
+_GIVEN_MARGIN = 0.2  # in heights: the most that is read beyond a crop or a caller's polygon
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Each method takes a list of images, and gives each one's words inside it.
+
+    Attributes:
+        detector: outlines words.
+        rectifier, recognizer: read them.
+        reading_detector: outlines and reads at once, in place of those two.
+    """
+
+    settings: Settings
+    charset: Charset
+    detector: Detector | None = None
+    rectifier: Rectifier | None = None
+    recognizer: Recognizer | None = None
+    reading_detector: Detector | None = None
+
+    @classmethod
+    def from_networks(cls, networks: Networks, settings: Settings, charset: Charset) -> "Pipeline":
+        """The pipeline of a model whose parts each take pixels."""
+        reading = settings.link_gap, settings.end_margin, settings.columns_per_height
+        return cls(
+            settings,
+            charset,
+            BiRegDetector(networks, settings) if "detector" in networks else None,
+            Rectifier(networks, settings.num_points),
+            CropRecognizer(networks, charset, *reading) if "recognizer" in networks else None,
+        )
+
+    @property
+    def reads(self) -> bool:
+        return self.recognizer is not None or self.reading_detector is not None
+
+    def spot(self, images: Images, options: Options) -> list[list[Word]]:
+        """Finds and reads words, in reading order. A model that can do only one does that."""
+        if self.detector is None:
+            return self.recognize(images, options)
+        if not self.reads:
+            return self.detect(images, options)
+        rescorer = self._rescorer(options)
+        detector = self.reading_detector or self.detector
+        least = (
+            self.settings.spot_threshold,
+            min(self.settings.spot_threshold, self.settings.print_threshold),
+        )
+        found = self._search(detector, images, options, [least[is_mostly_plain(x)] for x in images])
+        if self.reading_detector:
+            pages = [
+                [_read_outline(image, i, outline, rescorer) for i, outline in enumerate(outlines)]
+                for image, outlines in zip(images, found, strict=True)
+            ]
+        else:
+            polygons = [[outline.polygon for outline in outlines] for outlines in found]
+            pages = self._read_pages(images, polygons, rescorer, options.upright, as_given=False)
+        results = []
+        for image, outlines, lines in zip(images, found, pages, strict=True):
+            words = [word for read in lines for word in self._words(read, outlines, rescorer)]
+            results.append(
+                _finish(join_stacks(words) if self.settings.split_words else words, image)
+            )
+        return results
+
+    def detect(self, images: Images, options: Options) -> list[list[Word]]:
+        """Outlines words without reading them."""
+        if self.detector is None:
+            raise InputError("this model only reads cropped words: it has no detector")
+        found = self._search(
+            self.detector, images, options, [self.settings.score_threshold] * len(images)
+        )
+        return [
+            _finish([Word(outline.polygon, score=outline.score) for outline in outlines], image)
+            for image, outlines in zip(images, found, strict=True)
+        ]
+
+    def read(
+        self, images: Images, polygons: Sequence[Sequence[np.ndarray]], options: Options
+    ) -> list[list[Word]]:
+        """Reads what is in each polygon as one word, in the order given."""
+        rescorer = self._rescorer(options)
+        pages = self._read_pages(images, polygons, rescorer, options.upright, as_given=True)
+        results = []
+        for given, lines in zip(polygons, pages, strict=True):
+            words = [_word(join_words(r, rescorer), r.line.words[0], 1.0) for r in lines]
+            lay_out(words)
+            for word, polygon in zip(words, given, strict=True):
+                word.polygon = polygon
+            results.append(words)
+        return results
+
+    def recognize(self, crops: Images, options: Options) -> list[list[Word]]:
+        """Reads images that are each one word or line."""
+        (rectifier, recognizer), rescorer = self._readers(), self._rescorer(options)
+        margin = min(recognizer.end_margin, _GIVEN_MARGIN)
+        sheets = [
+            Sheet([shape], RIGHT, link_lines(crop, [shape], 0, margin))
+            for crop, shape in zip(crops, rectifier.fit_crops(crops), strict=True)
+        ]
+        read_sheets(sheets, partial(_read, recognizer, rescorer), options.upright, False)
+        pages = []
+        for crop, sheet in zip(crops, sheets, strict=True):
+            word = _word(join_words(sheet.best[0], rescorer), sheet.shapes[0].points, 1.0)
+            word.polygon, word.line = whole_image(*crop.shape[1::-1]), 0
+            pages.append([word])
+        return pages
+
+    def _search(
+        self, detector: Detector, images: Images, options: Options, min_scores: Sequence[float]
+    ) -> list[list[Outline]]:
+        size = options.size or self.settings.size
+        return search(detector, images, min_scores, size, self.settings.long_side)
+
+    def _rescorer(self, options: Options) -> Rescorer:
+        return Rescorer(self.charset, self.settings.spelling_weight, options)
+
+    def _readers(self) -> tuple[Rectifier, Recognizer]:
+        if self.reading_detector:
+            raise InputError("this model reads only the words that it finds itself")
+        if self.rectifier is None or self.recognizer is None:
+            raise InputError("this model only outlines words: it has no recognizer")
+        return self.rectifier, self.recognizer
+
+    def _read_pages(
+        self,
+        images: Images,
+        polygons: Sequence[Sequence[np.ndarray]],
+        rescorer: Rescorer,
+        upright: bool,
+        as_given: bool,
+    ) -> list[list[ReadLine]]:
+        """The lines of each image. Polygons that are taken `as_given` are a line each."""
+        rectifier, recognizer = self._readers()
+        gap = recognizer.link_gap if self.settings.split_words and not as_given else 0
+        margin = recognizer.end_margin if gap else min(recognizer.end_margin, _GIVEN_MARGIN)
+        directions = [page_direction(page, upright) for page in polygons]
+        sheets = [
+            Sheet(shapes, direction, link_lines(image, shapes, gap, margin))
+            for image, direction, shapes in zip(
+                images, directions, rectifier(images, polygons, directions), strict=True
+            )
+        ]
+        read_sheets(sheets, partial(_read, recognizer, rescorer), upright, gap > 0)
+        return [sheet.best for sheet in sheets]
+
+    def _words(self, read: ReadLine, outlines: list[Outline], rescorer: Rescorer) -> list[Word]:
+        """The believable words of a line."""
+        line = read.line
+        if self.settings.split_words:
+            placed = place_words(read)
+        else:
+            placed = [PlacedWord(join_words(read, rescorer), line.words[0], list(line.members))]
+        return [
+            _word(reading, points, max(outlines[i].score for i in held or line.members))
+            for reading, points, held in believable(
+                placed, read.quality, self.settings.text_threshold
+            )
+        ]
+
+
+def _read(recognizer: Recognizer, rescorer: Rescorer, lines: Sequence[Line]) -> list[ReadLine]:
+    lattices = recognizer([Region(line.image, line.region()) for line in lines])
+    return [read_words(*pair, rescorer) for pair in zip(lines, lattices, strict=True)]
+
+
+def _read_outline(image: np.ndarray, index: int, outline: Outline, rescorer: Rescorer) -> ReadLine:
+    assert outline.lattice is not None
+    line = Line(image, points_to_polygon(outline.polygon)[None], [index], (0, 0))
+    return read_words(line, outline.lattice, rescorer)
+
+
+def _word(reading: Reading, points: np.ndarray, score: float) -> Word:
+    polygon = points_to_polygon(points)
+    return Word(polygon, reading.text, score, reading.score, char_probs=reading.char_probs)
+
+
+def _finish(words: list[Word], image: np.ndarray) -> list[Word]:
+    ordered, size = lay_out(words), np.array(image.shape[1::-1], np.float32)
+    for word in ordered:
+        word.polygon = word.polygon.clip(0, size)
+    return ordered

@@ -1,1 +1,0 @@
-"""Everything before, between and after the networks. Every runtime shares it."""

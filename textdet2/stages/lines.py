@@ -1,0 +1,113 @@
+"""Links words into the lines that are read at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from textdet2.geometry.bands import fit_band, locate, room_at_ends, slice_band
+from textdet2.geometry.links import chain, find_links
+from textdet2.geometry.points import centre_line, heighten, unit, word_size
+from textdet2.stages.rectify import Shape
+
+# Lengths are in heights of the line.
+_SIDE_MARGIN = 0.02
+_MAX_ASPECT = 100  # A longer line is read in parts.
+_SIGN_MARGIN = 0.3  # A sign has more beside it that looks like a letter than print has.
+# Its words must also be nearer, and more alike in height, to be read together.
+_SIGN_GAP, _SIGN_HEIGHT_RATIO = 1.0, 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Words in a row, taken to read one way.
+
+    Attributes:
+        words: (N, 2K, 2) boundary points, in reading order.
+        members: the index of each word among its page's outlines.
+        margins: how far before and after the words it is read.
+    """
+
+    image: np.ndarray
+    words: np.ndarray
+    members: Sequence[int]
+    margins: tuple[float, float]
+
+    @cached_property
+    def band(self) -> np.ndarray:
+        return fit_band(self.words)
+
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        """The length and height of the band."""
+        length, height = word_size(self.band)
+        return float(length), max(float(height), 1e-3)
+
+    @property
+    def direction(self) -> np.ndarray:
+        spine = centre_line(self.band)
+        return unit(spine[-1] - spine[0])
+
+    @cached_property
+    def spans(self) -> np.ndarray:
+        """(N, 2): how far along the band, in pixels, each word starts and ends."""
+        if len(self.words) == 1:
+            return np.array([[0, self.size[0]]])
+        return locate(self.band, centre_line(self.words)[:, [0, -1]])
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """Likewise for all that is read."""
+        (length, height), (before, after) = self.size, np.add(self.margins, _SIDE_MARGIN)
+        return -before * height, length + after * height
+
+    def region(self) -> np.ndarray:
+        """The band that the recognizer is shown."""
+        return heighten(slice_band(self.band, *self.extent, len(self.band) // 2), _SIDE_MARGIN)
+
+    def reversed(self) -> "Line":
+        """The line, if it is upside down."""
+        return Line(self.image, self.words[::-1, ::-1], self.members[::-1], self.margins[::-1])
+
+
+def link_lines(
+    image: np.ndarray, shapes: Sequence[Shape], max_gap: float, end_margin: float
+) -> list[Line]:
+    """The lines of a page. With a `max_gap` of 0, each word is a line."""
+    if not shapes:
+        return []
+    points = np.stack([shape.points for shape in shapes])
+    if not max_gap:
+        return [Line(image, word[None], [i], (end_margin,) * 2) for i, word in enumerate(points)]
+    (lengths, heights), is_plain = word_size(points), np.array([s.is_plain for s in shapes])
+    pairs, gaps = find_links(points, max_gap)
+    is_alike = heights[pairs].max(1) < _SIGN_HEIGHT_RATIO * heights[pairs].min(1)
+    is_kept = is_plain[pairs].any(1) | (is_alike & (gaps < _SIGN_GAP))
+    chains = chain(len(points), compress(pairs.tolist(), is_kept))
+    runs = [run for whole in chains for run in _shorten(whole, lengths, heights)]
+    lines = [Line(image, points[run], run, (0, 0)) for run in runs]
+    room = room_beside(lines, points, end_margin)
+    room[[not is_plain[run].any() for run in runs]] *= min(_SIGN_MARGIN / max(end_margin, 1e-6), 1)
+    return [with_margins(line, margins) for line, margins in zip(lines, room, strict=True)]
+
+
+def room_beside(lines: Sequence[Line], words: np.ndarray, limit: float) -> np.ndarray:
+    """How far, up to `limit`, each end of each line is from the page's other (N, 2K, 2) words."""
+    k = words.shape[1] // 2
+    return room_at_ends([line.band for line in lines], words[:, [0, k - 1, -1, k]], limit)
+
+
+def with_margins(line: Line, margins: Sequence[float] | np.ndarray) -> Line:
+    longer = replace(line, margins=(float(margins[0]), float(margins[1])))
+    vars(longer)["band"] = line.band  # It is the same, and dear to fit again.
+    return longer
+
+
+def _shorten(run: list[int], lengths: np.ndarray, heights: np.ndarray) -> list[list[int]]:
+    along = np.cumsum(lengths[run] / max(heights[run].max(), 1e-3) + 0.5)
+    if (parts := int(along[-1] // _MAX_ASPECT) + 1) == 1:
+        return [run]
+    cuts = np.searchsorted(along, along[-1] * np.arange(1, parts) / parts)
+    return [part.tolist() for part in np.split(run, cuts) if len(part)]

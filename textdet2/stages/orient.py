@@ -1,0 +1,158 @@
+"""Decides from readings which way each line runs, and each page. Upright wins a doubt."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from textdet2.stages.lines import Line, room_beside, with_margins
+from textdet2.stages.rectify import Shape
+from textdet2.stages.words import ReadLine
+
+Read = Callable[[Sequence[Line]], list[ReadLine]]
+
+_SURE = 0.9  # A line of this quality is not read again, unless it runs across the page.
+_PLAUSIBLE = -6.0  # the rectifier's least logit for a turn that is worth reading
+_UPRIGHT_LEAD = 0.2  # in quality: how much better a line must read to be turned against its page
+_LOGIT_WEIGHT = 0.02
+_LEGIBLE_NUMBER = 0.5
+_TURNED_SHARE = 0.7  # of a page's letters, which must read better upside down to turn it
+_REACH = 2.0  # line heights that are added where text runs on
+_MAX_EXTENSIONS = 3
+
+
+@dataclass(eq=False)
+class Sheet:
+    """One image's shapes, the direction that its page seems to have, and its lines as last read."""
+
+    shapes: Sequence[Shape]
+    direction: np.ndarray
+    lines: list[Line]
+    best: list[ReadLine] = field(default_factory=list)
+
+
+def read_sheets(sheets: Sequence[Sheet], read: Read, upright: bool, lengthen: bool) -> None:
+    """Fills in each sheet's `best`. Every step reads the lines of all the sheets at once.
+
+    Args:
+        lengthen: read further where a line's text runs on past its outlines.
+    """
+    firsts = _read_each(read, [dict(enumerate(sheet.lines)) for sheet in sheets])
+    for sheet, first in zip(sheets, firsts, strict=True):
+        sheet.best = list(first.values())
+    if not upright:
+        _settle_sense(sheets, read)
+    _settle_axis(sheets, read, upright)
+    for _ in range(_MAX_EXTENSIONS if lengthen else 0):
+        longer = _read_each(read, [*map(_lengthen, sheets)])
+        for sheet, lines in zip(sheets, longer, strict=True):
+            sheet.best = [lines.get(i, line) for i, line in enumerate(sheet.best)]
+        if not any(longer):
+            break
+
+
+def _read_each(read: Read, wanted: list[dict[int, Line]]) -> list[dict[int, ReadLine]]:
+    results = iter(read([line for lines in wanted for line in lines.values()]))
+    return [{i: next(results) for i in lines} for lines in wanted]
+
+
+def _settle_sense(sheets: Sequence[Sheet], read: Read) -> None:
+    """Reads doubtful lines upside down, and all the others too where that turns their page."""
+    doubtful = [
+        {
+            i: first.line.reversed()
+            for i, first in enumerate(sheet.best)
+            if _is_doubtful(sheet, first)
+        }
+        for sheet in sheets
+    ]
+    seconds = _read_each(read, doubtful)
+    turned = [*map(_is_upside_down, sheets, seconds)]
+    others = [
+        {i: line.reversed() for i, line in enumerate(sheet.lines) if is_turned and i not in second}
+        for sheet, second, is_turned in zip(sheets, seconds, turned, strict=True)
+    ]
+    for sheet, second, more, is_turned in zip(
+        sheets, seconds, _read_each(read, others), turned, strict=True
+    ):
+        sheet.direction = -sheet.direction if is_turned else sheet.direction
+        for i, rival in (second | more).items():
+            logit = _reversed_logit(sheet, rival.line)
+            sheet.best[i] = _better(sheet.best[i], rival, logit, sheet.direction)
+
+
+def _settle_axis(sheets: Sequence[Sheet], read: Read, upright: bool) -> None:
+    """Reads doubtful lone words along their other axis: a tall box may be a letter or a word."""
+    for sense in (1,) if upright else (1, -1):
+        rivals = _read_each(read, [_across(sheet, sense) for sheet in sheets])
+        for sheet, lines in zip(sheets, rivals, strict=True):
+            for i, rival in lines.items():
+                logit = sheet.shapes[rival.line.members[0]].across_logit
+                sheet.best[i] = _better(sheet.best[i], rival, logit, sheet.direction)
+
+
+def _across(sheet: Sheet, sense: int) -> dict[int, Line]:
+    return {
+        i: replace(read.line, words=shape.across[None, ::sense])
+        for i, read in enumerate(sheet.best)
+        if len(read.line.members) == 1
+        and (shape := sheet.shapes[read.line.members[0]]).across_logit > _PLAUSIBLE
+        and (read.quality < _SURE or (len(read.text) == 1 and _is_steep(sheet, read.line)))
+    }
+
+
+def _lengthen(sheet: Sheet) -> dict[int, Line]:
+    """The lines whose text runs on past their outlines, where there is room to read further."""
+    wanted = {
+        i: np.add(read.line.margins, _REACH * ends)
+        for i, read in enumerate(sheet.best)
+        if (ends := read.runs_on()).any()
+    }
+    if not wanted:
+        return {}
+    lines, words = [sheet.best[i].line for i in wanted], np.stack([s.points for s in sheet.shapes])
+    room = room_beside(lines, words, max(map(max, wanted.values())))
+    return {
+        i: with_margins(line, margins)
+        for i, line, margins in zip(
+            wanted, lines, np.minimum([*wanted.values()], room), strict=True
+        )
+        if margins.sum() > sum(line.margins) + 0.1
+    }
+
+
+def _is_steep(sheet: Sheet, line: Line) -> bool:
+    return bool(abs(line.direction @ sheet.direction) < 0.5)
+
+
+def _reversed_logit(sheet: Sheet, line: Line) -> float:
+    return sum(sheet.shapes[i].reversed_logit for i in line.members) / len(line.members)
+
+
+def _is_doubtful(sheet: Sheet, read: ReadLine) -> bool:
+    is_open = read.quality < _SURE or _is_steep(sheet, read.line)
+    return is_open and _reversed_logit(sheet, read.line) > _PLAUSIBLE
+
+
+def _is_upside_down(sheet: Sheet, seconds: dict[int, ReadLine]) -> bool:
+    """Only letters vote, since digits often read as well one way as the other."""
+    votes = [0, 0]
+    for i, first in enumerate(sheet.best):
+        is_turned = i in seconds and seconds[i].quality > first.quality + _UPRIGHT_LEAD
+        winner = seconds[i] if is_turned else first
+        if winner.quality >= _SURE and not _is_steep(sheet, first.line):
+            votes[is_turned] += sum(map(str.isalpha, winner.text))
+    return votes[True] > max(_TURNED_SHARE * sum(votes), 3)
+
+
+def _better(first: ReadLine, rival: ReadLine, logit: float, page: np.ndarray) -> ReadLine:
+    """The likelier of two ways to read a line. `logit` is the rectifier's, for the rival."""
+    alignments = [float(read.line.direction @ page) for read in (first, rival)]
+    for read, own, other in zip((first, rival), alignments, alignments[::-1], strict=True):
+        is_number = any(map(str.isdigit, read.text)) and not any(map(str.isalpha, read.text))
+        if is_number and read.quality > _LEGIBLE_NUMBER and own > 0.5 > -0.5 > other:
+            return read
+    # A letter or two can look right by chance.
+    evidence = (rival.quality - first.quality) * min(max(len(rival.text), len(first.text)) / 4, 1)
+    lead = _UPRIGHT_LEAD * (alignments[1] - alignments[0]) / 2
+    return rival if evidence + lead + _LOGIT_WEIGHT * np.clip(logit, -8, 8) > 0 else first

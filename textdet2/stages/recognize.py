@@ -1,0 +1,69 @@
+"""From bands in images to what each might say."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from textdet2.geometry.crops import CROP_HEIGHT, crop_word, ideal_width, round_width
+from textdet2.runtimes.networks import Networks, batches_by_size
+from textdet2.text.charset import Charset
+
+_BATCH_SHARE = 0.06  # of the runtime's `batch_pixels`
+
+
+class Region(NamedTuple):
+    """Text to read: an image, and a band in it."""
+
+    image: np.ndarray
+    band: np.ndarray
+
+
+class Recognizer(Protocol):
+    """Reads regions, each to a *lattice*: (T, classes) CTC probabilities, evenly along the band.
+
+    Attributes:
+        link_gap: it reads words this near, in their heights, as one line; at 0, one at a time.
+        end_margin: it is shown this many heights past each end.
+    """
+
+    @property
+    def charset(self) -> Charset: ...
+
+    @property
+    def link_gap(self) -> float: ...
+
+    @property
+    def end_margin(self) -> float: ...
+
+    def __call__(self, regions: Sequence[Region]) -> list[np.ndarray]: ...
+
+
+@dataclass(frozen=True)
+class CropRecognizer:
+    """A `Recognizer` whose network takes straight crops. Those of one width share a call."""
+
+    networks: Networks
+    charset: Charset
+    link_gap: float
+    end_margin: float
+    columns_per_height: float
+
+    def __call__(self, regions: Sequence[Region]) -> list[np.ndarray]:
+        widths = [round_width(ideal_width(band, self.columns_per_height)) for _, band in regions]
+        sizes = [(CROP_HEIGHT, width) for width in widths]
+        lattices: dict[int, np.ndarray] = {}
+        for batch in batches_by_size(sizes, int(_BATCH_SHARE * self.networks.batch_pixels)):
+            crops = np.stack([crop_word(*regions[i], *sizes[i]) for i in batch])
+            (logits,) = self.networks.run("recognizer", crops)
+            lattices.update(zip(batch, softmax(logits), strict=True))
+        return [lattices[i] for i in range(len(regions))]
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Along the last axis, in place. SciPy's would slow every start by its import."""
+    logits -= logits.max(-1, keepdims=True)
+    np.exp(np.maximum(logits, -60, out=logits), out=logits)  # Subnormal numbers would be slow.
+    logits /= logits.sum(-1, keepdims=True)
+    return logits

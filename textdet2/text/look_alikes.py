@@ -1,0 +1,35 @@
+"""The one table of characters that are drawn alike."""
+
+import unicodedata
+from functools import cache
+
+# Each column holds characters that no recognizer can tell apart by shape alone.
+_ALIKE = {
+    "LATIN": "ABCEHIJKMNOPSTXYZaceijopsxyl---",
+    "CYRILLIC": "АВСЕНІЈКМ-ОРЅТХУ-асеіјорѕху-ГПФ",
+    "GREEK": "ΑΒ-ΕΗΙ-ΚΜΝΟΡ-ΤΧΥΖ-----ορ----ΓΠΦ",
+    "DIGIT": "-----1----0----------------1---",
+    "MARK": "-----|---------------------|---",
+}
+
+
+@cache
+def swaps_into(script: str) -> dict[int, str]:
+    """A table for `str.translate` that gives each character its twin in a script, if it has one."""
+    if script not in _ALIKE:
+        return {}
+    pairs = (pair for row in _ALIKE.values() for pair in zip(row, _ALIKE[script], strict=True))
+    return {ord(old): new for old, new in pairs if "-" not in (old, new)}
+
+
+def look_alikes(character: str) -> str:
+    """The characters that are drawn like this one, and then those drawn like them."""
+    columns = ["".join(column).replace("-", "") for column in zip(*_ALIKE.values(), strict=True)]
+    near = "".join(column for column in columns if character in column)
+    return near + "".join(column for column in columns if set(column) & set(near))
+
+
+def family_of(character: str) -> str:
+    """One character for all that differ from it only by case, accent or being a look-alike."""
+    base = unicodedata.normalize("NFD", character)[0]
+    return min(base.upper() + look_alikes(base) + look_alikes(base.upper()))
