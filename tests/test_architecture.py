@@ -21,6 +21,10 @@ LAYERS = [
     "engine",
     "spec",
     "reader",
+    "video",
+    "serve",
+    "cluster",
+    "ocrmypdf",
     "cli",
 ]
 NEED_TORCH = {"ops/torch_grouping.py", "runtimes/torch.py", "runtimes/export.py"}

@@ -1,7 +1,7 @@
 """From images to their words, through whichever stages a model has."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -65,6 +65,13 @@ class Pipeline:
             Rectifier(networks, settings.num_points),
             CropRecognizer(networks, charset, *reading) if "recognizer" in networks else None,
         )
+
+    def with_recognizer(self, recognizer: Recognizer) -> "Pipeline":
+        """The same detector and rectifier before another recognizer of lines."""
+        if self.rectifier is None:
+            raise InputError("a Boundary model takes no other recognizer")
+        settings = replace(self.settings, split_words=True)
+        return replace(self, settings=settings, charset=recognizer.charset, recognizer=recognizer)
 
     @property
     def reads(self) -> bool:

@@ -60,6 +60,8 @@ class Reader:
 
     Args:
         model: a shipped model's name, a .safetensors model file, or an exported folder.
+        recognizer: a PP-OCR recognition model to read with, for other scripts: a folder, an ONNX
+            file, or a Hugging Face name, which is downloaded once. It runs on the CPU.
         lexicon: a file of one word a line, or the words. A doubtful reading becomes an entry.
         allow: the only characters that may be read.
         size: the short side at which to search for text. By default the text decides.
@@ -74,6 +76,7 @@ class Reader:
         self,
         model: str | os.PathLike[str] = DEFAULT_MODEL,
         *,
+        recognizer: str | os.PathLike[str] | None = None,
         lexicon: Words | None = None,
         allow: str | None = None,
         size: int | None = None,
@@ -83,7 +86,7 @@ class Reader:
         runtime: Runtime = "auto",
     ) -> None:
         options = Options(size, allow, _make_lexicon(lexicon), upright)
-        self.__setstate__((PipelineSpec(model, device, threads, runtime), options))
+        self.__setstate__((PipelineSpec(model, device, threads, runtime, recognizer), options))
 
     def __getstate__(self) -> tuple[PipelineSpec, Options]:
         return self._spec, self._options
@@ -169,7 +172,8 @@ class Reader:
         if not self._has_warned and any(UNKNOWN in (word.text or "") for word in result.words):
             self._has_warned = True
             logger.warning(
-                "%s holds a script that this model cannot read, which is written as U+FFFD",
+                "%s holds a script that this model cannot read, which is written as U+FFFD; "
+                "give a model for that script as --recognizer, or in Python as recognizer=",
                 result.image or "the image",
             )
 

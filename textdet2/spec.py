@@ -13,6 +13,7 @@ from textdet2.model_zoo.file import read_info
 from textdet2.pipeline import Pipeline
 from textdet2.runtimes.cache import cached_export
 from textdet2.runtimes.exported import ExportedModel
+from textdet2.stages.ppocr import PPOCRRecognizer
 from textdet2.stages.settings import Settings
 
 Runtime = Literal["auto", "openvino-fp32", "torch"]
@@ -26,6 +27,7 @@ class PipelineSpec:
     device: str = "cpu"
     threads: int | None = None
     runtime: Runtime = "auto"
+    recognizer: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
         if self.runtime not in get_args(Runtime):
@@ -44,7 +46,19 @@ class PipelineSpec:
         return is_asked or not (path.is_dir() or read_info(path).parts)
 
     def build(self) -> Pipeline:
-        path, exact = find_model(self.model), self.runtime != "auto"
+        exact = self.runtime != "auto"
+        if self.recognizer is None:
+            return self._build_model(exact)
+        from textdet2.runtimes.openvino import OpenVINONetworks
+        from textdet2.runtimes.ppocr import PPOCRModel
+
+        model = PPOCRModel.load(self.recognizer)
+        networks = OpenVINONetworks({"recognizer": model.graph}, self.threads, exact)
+        recognizer = PPOCRRecognizer(networks, model.height, model.entries)
+        return self._build_model(exact).with_recognizer(recognizer)
+
+    def _build_model(self, exact: bool) -> Pipeline:
+        path = find_model(self.model)
         if self.uses_torch:
             return self._build_in_torch(path, exact)
         from textdet2.runtimes.openvino import OpenVINONetworks

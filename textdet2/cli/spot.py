@@ -24,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME|FILE",
         help="a shipped model, a .safetensors file or an exported folder (default: %(default)s)",
     )
+    add(
+        "--recognizer",
+        metavar="NAME|PATH",
+        help="read other scripts with this PP-OCR model: a Hugging Face name, folder or ONNX file",
+    )
     add("--format", choices=WRITERS, default="text", help="of the results (default: %(default)s)")
     add(
         "--output", type=Path, metavar="FILE", help="write the results here, not to standard output"
@@ -61,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
     cv2.setNumThreads(1)  # its work here is small, and its idle threads would spin on our cores
     reader = Reader(
         args.model,
+        recognizer=args.recognizer,
         lexicon=args.lexicon,
         allow=args.allow,
         size=args.size,

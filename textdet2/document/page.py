@@ -20,6 +20,8 @@ class Word:
         line: the index of its line, in reading order.
         ignore: marks a don't-care region of a label.
         char_probs: what else each character might be. It guides lexicons and is not saved.
+        block: the index of its block, such as a paragraph or a table, in reading order.
+        track: in a video, a number that the word keeps from frame to frame.
     """
 
     polygon: np.ndarray
@@ -29,6 +31,8 @@ class Word:
     line: int | None = None
     ignore: bool = False
     char_probs: CharProbs | None = field(default=None, repr=False)
+    block: int | None = None
+    track: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The word's JSON form, without the fields that it lacks."""
@@ -38,6 +42,8 @@ class Word:
             "text": self.text,
             "text_score": _rounded(self.text_score),
             "line": self.line,
+            "block": self.block,
+            "track": self.track,
             "ignore": self.ignore or None,
         }
         return _present(fields)
@@ -52,6 +58,7 @@ class Page:
         width, height: its size as a viewer shows it, if known.
         page: its number, from 1, in a file of several pages.
         error: why the image could not be read.
+        time: for a video's frame, the seconds from its start.
     """
 
     image: str
@@ -60,6 +67,7 @@ class Page:
     words: list[Word] = field(default_factory=list)
     page: int | None = None
     error: str | None = None
+    time: float | None = None
 
     @property
     def text(self) -> str:
@@ -72,15 +80,15 @@ class Page:
 
     def to_dict(self) -> dict[str, Any]:
         """The page's line in a JSON Lines file."""
-        name = {"image": self.image, "page": self.page}
+        name = {"image": self.image, "page": self.page, "time": _rounded(self.time)}
         if self.error is not None:
             return _present({**name, "error": self.error})
         words = [word.to_dict() for word in self.words]
         return _present({**name, "width": self.width, "height": self.height, "words": words})
 
 
-def _rounded(score: float | None) -> float | None:
-    return None if score is None else round(float(score), 4)
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(float(value), 4)
 
 
 def _present(fields: dict[str, Any]) -> dict[str, Any]:

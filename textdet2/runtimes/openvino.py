@@ -5,7 +5,7 @@ import sys
 import threading
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,31 @@ ov = _import_openvino()
 def _shared_core() -> Any:
     """Each core installs a signal handler, and freeing them out of order leaves a dangling one."""
     return ov.Core()
+
+
+class GraphInfo(NamedTuple):
+    """The shapes of a graph's inputs and outputs, with None for a free side, and its metadata."""
+
+    inputs: list[list[int | None]]
+    outputs: list[list[int | None]]
+    metadata: dict[str, str]
+
+
+def describe_graph(path: Path) -> GraphInfo:
+    try:
+        model = _shared_core().read_model(path)
+        inputs, outputs = (
+            [
+                [s.get_length() if s.is_static else None for s in port.partial_shape]
+                for port in ports
+            ]
+            for ports in (model.inputs, model.outputs)
+        )
+    except RuntimeError:
+        raise InputError(f"{path} is not an ONNX file, or is damaged") from None
+    keys = model.get_rt_info()["framework"] if model.has_rt_info("framework") else ()
+    metadata = {key: model.get_rt_info(["framework", key]).astype(str) for key in keys}
+    return GraphInfo(inputs, outputs, metadata)
 
 
 class OpenVINONetworks:

@@ -1,6 +1,6 @@
 """From bands in images to what each might say."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -37,7 +37,7 @@ class Recognizer(Protocol):
     @property
     def end_margin(self) -> float: ...
 
-    def __call__(self, regions: Sequence[Region]) -> list[np.ndarray]: ...
+    def __call__(self, regions: Sequence[Region]) -> Iterable[np.ndarray]: ...
 
 
 @dataclass(frozen=True)

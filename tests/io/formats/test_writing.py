@@ -50,6 +50,16 @@ def test_full_formats_keep_every_field(tmp_path, format):
     assert [p.to_dict() for p in parse_labels(tmp_path).pages] == [p.to_dict() for p in pages]
 
 
+def test_jsonl_keeps_blocks_tracks_and_times(tmp_path):
+    write_pages(
+        [Page("a.mp4", words=[Word(QUAD, block=2, track=0)], time=1.5)],
+        "jsonl",
+        tmp_path / "o.jsonl",
+    )
+    (page,) = parse_labels(tmp_path).pages
+    assert (page.time, page.words[0].block, page.words[0].track) == (1.5, 2, 0)
+
+
 @pytest.mark.parametrize("format", OUTPUTS)
 def test_only_jsonl_records_unreadable_images(tmp_path, format):
     pages = [Page("bad.jpg", error="truncated"), Page("blank.jpg", 8, 8)]

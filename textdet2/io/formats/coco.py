@@ -103,6 +103,8 @@ def _parse_word(annotation: dict[str, Any]) -> Word:
         score=annotation.get("score"),
         text_score=annotation.get("text_score"),
         line=annotation.get("line"),
+        block=annotation.get("block"),
+        track=annotation.get("track"),
     )
 
 

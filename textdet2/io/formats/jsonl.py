@@ -17,9 +17,7 @@ def _parse_page(line: str) -> Page:
     record = parse_json_line(line)
     failed = "error" in record
     words = [] if failed else [_parse_word(word) for word in record["words"]]
-    page = make_page(
-        record["image"], words, record.get("width"), record.get("height"), record.get("page")
-    )
+    page = make_page(record["image"], words, *map(record.get, ("width", "height", "page", "time")))
     page.error = str(record["error"]) if failed else None
     return page
 
@@ -32,6 +30,8 @@ def _parse_word(word: dict[str, Any]) -> Word:
         score=word.get("score"),
         text_score=word.get("text_score"),
         line=word.get("line"),
+        block=word.get("block"),
+        track=word.get("track"),
     )
 
 

@@ -119,6 +119,8 @@ def make_word(
     score: Any = None,
     text_score: Any = None,
     line: Any = None,
+    block: Any = None,
+    track: Any = None,
 ) -> Word:
     """A checked word. Without coordinates it fills its image, whose size is not known yet."""
     if isinstance(text, bool) or not isinstance(text, str | int | float | None):
@@ -127,21 +129,28 @@ def make_word(
     return Word(
         polygon=np.empty((0, 2)) if coordinates is None else make_polygon(coordinates),
         text=None if cleaned in ("", DONT_CARE) else cleaned,
-        score=_score(score),
-        text_score=_score(text_score),
+        score=_finite(score, "score"),
+        text_score=_finite(text_score, "score"),
         line=_whole(line, "line"),
+        block=_whole(block, "block"),
+        track=_whole(track, "track"),
         ignore=parse_flag(ignore) or cleaned == DONT_CARE,
     )
 
 
 def make_page(
-    image: str, words: list[Word], width: Any = None, height: Any = None, page: Any = None
+    image: str,
+    words: list[Word],
+    width: Any = None,
+    height: Any = None,
+    page: Any = None,
+    time: Any = None,
 ) -> Page:
     """A checked page. A size of 0 counts as not stated."""
     if not isinstance(image, str) or not image.strip():
         raise ValueError(f"expected an image name, found {image!r}")
     size = _whole(width, "width") or None, _whole(height, "height") or None
-    return Page(image.strip(), *size, words, page=_whole(page, "page"))
+    return Page(image.strip(), *size, words, page=_whole(page, "page"), time=_finite(time, "time"))
 
 
 def _whole(value: Any, name: str) -> int | None:
@@ -152,9 +161,9 @@ def _whole(value: Any, name: str) -> int | None:
     return int(float(value))
 
 
-def _score(value: Any) -> float | None:
+def _finite(value: Any, name: str) -> float | None:
     if value is not None and not math.isfinite(float(value)):
-        raise ValueError(f"a score must be finite, found {value!r}")
+        raise ValueError(f"a {name} must be finite, found {value!r}")
     return None if value is None else float(value)
 
 
