@@ -86,7 +86,10 @@ def _styles(
         for _ in range(2)
     )
     title_size = min(size * rng.uniform(1.1, 2.4), resources.word_height[1])
-    return body, Style(title, title_size, accent), Style(entry, size * rng.uniform(1, 1.2), accent)
+    entry_size = size * rng.uniform(1, 1.2)
+    if layout == "sparse" and rng.chance(0.35):
+        entry, entry_size = sampler.for_display(rng), min(3 * size, resources.word_height[1])
+    return body, Style(title, title_size, accent), Style(entry, entry_size, accent)
 
 
 def _columns(rng: Rng, layout: str, width: int, size: float) -> list[tuple[float, float]]:

@@ -10,7 +10,7 @@ from textdet2.synth.rng import Rng
 
 def any_ornament(rng: Rng, fonts: FontCache, face: Face) -> Glyph:
     """One that suits a line of this face."""
-    kind = rng.weighted({"icon": 5, "box": 1, "rule": 2, "bars": 0.5, "leader": 2})
+    kind = rng.weighted({"icon": 5, "box": 1, "rule": 2, "bars": 1.5, "leader": 3})
     if kind == "leader":
         return leader(rng, face, rng.uniform(2, 5))
     if kind in ("rule", "bars"):
@@ -33,7 +33,7 @@ def leader(rng: Rng, face: Face, length: float) -> Glyph:
     width = max(round(length * CAP_HEIGHT), 1)
     if dot is None or rng.chance(0.2):
         return Glyph(np.full((rng.randint(2, 3), width), 255, np.uint8), 0, 3, width)
-    pitch = max(round(dot.advance * rng.choice((1, 1, 1.5, 2))), dot.bitmap.shape[1] + 2)
+    pitch = max(round(dot.advance * rng.choice((1, 1, 1.5, 2, 2))), dot.bitmap.shape[1] + 2)
     cell = np.pad(dot.bitmap, ((0, 0), (0, pitch - dot.bitmap.shape[1])))
     row = np.tile(cell, max(width // pitch, 4))
     return Glyph(row, 0, dot.top, row.shape[1] - pitch * rng.uniform(0.3, 1))
@@ -46,7 +46,7 @@ def _upright_rules(rng: Rng, count: int) -> Glyph:
     bitmap = np.tile(row * rng.randint(90, 255), (height, 1)).astype(np.uint8)
     glyph = _centred(bitmap)
     return (
-        glyph._replace(top=round(CAP_HEIGHT * rng.uniform(-0.5, 0)) - height)
+        glyph._replace(top=round(CAP_HEIGHT * rng.uniform(-0.7, 0)) - height)
         if count > 1
         else glyph
     )

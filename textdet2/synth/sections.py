@@ -199,7 +199,7 @@ def aside(column: Column, y: float) -> float:
     """One short entry with much blank paper around it, such as a page number."""
     rng, style = column.rng, column.entry
     bottom = y + style.size * rng.uniform(4, 16)
-    words = column.value(style, rng.choice(("key", "key", "digits", "word")))
+    words = column.value(style, rng.choice(("key", "key", "digits", "digits", "word")))
     column.canvas.write(style, words, column.left, column.right, (y + bottom) / 2, rng.random())
     return bottom
 

@@ -27,7 +27,7 @@ _NUMBERS = {
     "digits": 8.0,
     "word": 4.0,
     "separator": 2.5,
-    "measure": 2.0,
+    "measure": 4.5,
     "price": 2.0,
     "number": 1.0,
     "date": 1.0,
@@ -70,7 +70,11 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
         topics = [rng.weighted(_NUMBERS) if kind == "numbers" else None for _ in range(count)]
         style = sampler.for_print(rng, topics[0])
         words = [style.first, *(style.words(rng, 1, topic)[0] for topic in topics[1:])]
-    return _on_page(resources, rng, _decorate(resources, rng, style, words, 0.15))
+        if kind == "words" and rng.chance(0.15) and style.writes(letter := rng.choice("IIIaA")):
+            words.insert(rng.randint(0, count), letter)
+    if rng.chance(0.2 if kind == "numbers" else 0.05):  # as between the cells of a table
+        style.typesetter.space = rng.uniform(2, 9)
+    return _on_page(resources, rng, _decorate(resources, rng, style, words, 0.18))
 
 
 def draw_sign(resources: Resources, rng: Rng) -> Sample:

@@ -115,7 +115,8 @@ class TextSampler:
         """Made-up words in a script outside the alphabet, at times among ordinary ones."""
         letters = rng.choice(self.corpus.other_scripts)
         case = rng.choice((str, str, str.capitalize, str.upper))
-        words = [case("".join(rng.choices(letters, k=rng.randint(2, 8)))) for _ in range(count)]
+        words = [case("".join(rng.choices(letters, k=rng.randint(1, 10)))) for _ in range(count)]
+        words = [word + rng.choice(",.:") * rng.chance(0.2) for word in words]
         style = (self.for_sign if on_sign else self.for_print)(rng, first=words[0])
         words = [word for word in words if style.typesetter.face.draws(word)] or [style.first]
         if rng.chance(0.4):

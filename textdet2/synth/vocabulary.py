@@ -46,8 +46,8 @@ PATTERNS = {
     "1.999,99 @1.99 {money}1.99/{unit}",
     "measure": "1+{unit} 1.9{unit} .9+{unit} {unit} {unit} {unit} 19{degrees} -1{degrees} ±0.9 ±1+ "
     "1.9{degrees} 1.9±0.9 1+×1+ 1× ×1+ 1{fraction} {fraction} ≤1+ ≥1+ ≈1.9 1‰ 1+% 1.99% 10{power} "
-    "W{power} W™ W® W† 1º 1ª Nº 1+{currency} {currency}1+ 19÷1 ¶1",
-    "key": "9 9 9 9 9 9 9 9 9 9 9 9 1 19 A A {plus} = - * # × ÷ %",
+    "m{power} m² cm² m³ µg µg 1+µg × W{power} W™ W® W† 1º 1ª Nº 1+{currency} {currency}1+ 19÷1 ¶1",
+    "key": "9 9 9 9 9 9 9 9 9 9 9 9 1 19 A A {plus} {plus} = = = - * # × ÷ %",
     "reading": "1+ 1+ 1+.9 1+.99 0.9+ -1+.9 19:99 1:99 99:99:99 9999+ 099999.9",
     "date": "{day}/{month}/{year} {month}/{day}/99 {year}-{month}-{day} {day}.{month}.{year} "
     "{month}-{day}-99 1/{day}/99 {month}/99 {day}-{mon}-{year} {mon} {mon}. {day}, {year}-{year} "
