@@ -28,12 +28,14 @@ class Line:
         words: (N, 2K, 2) boundary points, in reading order.
         members: the index of each word among its page's outlines.
         margins: how far before and after the words it is read.
+        depth: and how far below them.
     """
 
     image: np.ndarray
     words: np.ndarray
     members: Sequence[int]
     margins: tuple[float, float]
+    depth: float = 0.0
 
     @cached_property
     def band(self) -> np.ndarray:
@@ -65,7 +67,10 @@ class Line:
 
     def region(self) -> np.ndarray:
         """The band that the recognizer is shown."""
-        return heighten(slice_band(self.band, *self.extent, len(self.band) // 2), _SIDE_MARGIN)
+        k = len(self.band) // 2
+        band = heighten(slice_band(self.band, *self.extent, k), _SIDE_MARGIN)
+        band[k:] += self.depth * (band[k:] - band[:k])
+        return band
 
     def reversed(self) -> "Line":
         """The line, if it is upside down."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
+from textdet2.stages.extend import extend_lines
 from textdet2.stages.lines import Line, room_beside, with_margins
 from textdet2.stages.rectify import Shape
 from textdet2.stages.words import ReadLine
@@ -14,10 +16,10 @@ Read = Callable[[Sequence[Line]], list[ReadLine]]
 _SURE = 0.9  # A line of this quality is not read again, unless it runs across the page.
 _PLAUSIBLE = -6.0  # the rectifier's least logit for a turn that is worth reading
 _UPRIGHT_LEAD = 0.2  # in quality: how much better a line must read to be turned against its page
+_COVERAGE = 0.3
 _LOGIT_WEIGHT = 0.02
 _LEGIBLE_NUMBER = 0.5
 _TURNED_SHARE = 0.7  # of a page's letters, which must read better upside down to turn it
-_REACH = 2.0  # line heights that are added where text runs on
 _MAX_EXTENSIONS = 3
 
 
@@ -29,6 +31,10 @@ class Sheet:
     direction: np.ndarray
     lines: list[Line]
     best: list[ReadLine] = field(default_factory=list)
+
+    @cached_property
+    def words(self) -> np.ndarray:
+        return np.array([shape.points for shape in self.shapes])
 
 
 def read_sheets(sheets: Sequence[Sheet], read: Read, upright: bool, lengthen: bool) -> None:
@@ -44,10 +50,11 @@ def read_sheets(sheets: Sequence[Sheet], read: Read, upright: bool, lengthen: bo
         _settle_sense(sheets, read)
     _settle_axis(sheets, read, upright)
     for _ in range(_MAX_EXTENSIONS if lengthen else 0):
-        longer = _read_each(read, [*map(_lengthen, sheets)])
-        for sheet, lines in zip(sheets, longer, strict=True):
-            sheet.best = [lines.get(i, line) for i, line in enumerate(sheet.best)]
-        if not any(longer):
+        pages = [extend_lines(sheet.best, sheet.words) for sheet in sheets]
+        wanted = [{i: x for i, x in enumerate(page) if isinstance(x, Line)} for page in pages]
+        for sheet, page, again in zip(sheets, pages, _read_each(read, wanted), strict=True):
+            sheet.best = [x if isinstance(x, ReadLine) else again[i] for i, x in enumerate(page)]
+        if not any(wanted):
             break
 
 
@@ -92,32 +99,17 @@ def _settle_axis(sheets: Sequence[Sheet], read: Read, upright: bool) -> None:
 
 
 def _across(sheet: Sheet, sense: int) -> dict[int, Line]:
-    return {
+    lines = {
         i: replace(read.line, words=shape.across[None, ::sense])
         for i, read in enumerate(sheet.best)
         if len(read.line.members) == 1
         and (shape := sheet.shapes[read.line.members[0]]).across_logit > _PLAUSIBLE
         and (read.quality < _SURE or (len(read.text) == 1 and _is_steep(sheet, read.line)))
     }
-
-
-def _lengthen(sheet: Sheet) -> dict[int, Line]:
-    """The lines whose text runs on past their outlines, where there is room to read further."""
-    wanted = {
-        i: np.add(read.line.margins, _REACH * ends)
-        for i, read in enumerate(sheet.best)
-        if (ends := read.runs_on()).any()
-    }
-    if not wanted:
-        return {}
-    lines, words = [sheet.best[i].line for i in wanted], np.stack([s.points for s in sheet.shapes])
-    room = room_beside(lines, words, max(map(max, wanted.values())))
+    room = room_beside([*lines.values()], sheet.words, 1.0) if lines else []
     return {
-        i: with_margins(line, margins)
-        for i, line, margins in zip(
-            wanted, lines, np.minimum([*wanted.values()], room), strict=True
-        )
-        if margins.sum() > sum(line.margins) + 0.1
+        i: with_margins(line, np.minimum(min(line.margins), free))
+        for (i, line), free in zip(lines.items(), room, strict=True)
     }
 
 
@@ -152,7 +144,9 @@ def _better(first: ReadLine, rival: ReadLine, logit: float, page: np.ndarray) ->
         is_number = any(map(str.isdigit, read.text)) and not any(map(str.isalpha, read.text))
         if is_number and read.quality > _LEGIBLE_NUMBER and own > 0.5 > -0.5 > other:
             return read
-    # A letter or two can look right by chance.
-    evidence = (rival.quality - first.quality) * min(max(len(rival.text), len(first.text)) / 4, 1)
+    # A letter or two can look right by chance, above all if the rest of the line is passed over.
+    longest = max(first.length, rival.length, 1)
+    merits = [read.quality * (read.length / longest) ** _COVERAGE for read in (first, rival)]
+    evidence = (merits[1] - merits[0]) * min(longest / 4, 1)
     lead = _UPRIGHT_LEAD * (alignments[1] - alignments[0]) / 2
     return rival if evidence + lead + _LOGIT_WEIGHT * np.clip(logit, -8, 8) > 0 else first

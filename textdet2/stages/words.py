@@ -12,6 +12,7 @@ from textdet2.geometry.bands import fit_band, slice_band
 from textdet2.stages.lines import Line
 from textdet2.stages.rescore import Reading, Rescorer
 from textdet2.text.charset import UNKNOWN, CharProbs
+from textdet2.text.script import settle_unknown
 
 # The probability at which a space counts: between two outlines, and elsewhere.
 _SPACE_AT_GAP, _SPACE = 0.1, 0.5
@@ -21,7 +22,7 @@ _UNKNOWN_SCORE = 0.65  # Text upside down is unreadable too, so this is no sign 
 # Lengths are in heights of the line.
 _HALF_LETTER = 0.3
 _HALF_SPACE = 0.1
-_EDGE = 0.4, 0.85  # A mark, and a letter, this near the end of the crop may not be the last.
+_WIDE_GAP = 1.2  # between outlines, and with no character in it: a space whatever is read
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,23 +51,17 @@ class ReadLine:
         scores = [
             min(r.legibility, _UNKNOWN_SCORE if UNKNOWN in r.text else 1) for r in self.readings
         ]
-        weights = [len(r.text) + 3 * r.text.count(UNKNOWN) for r in self.readings]
-        return sum(s * w for s, w in zip(scores, weights, strict=True)) / sum(weights)
+        return sum(s * _length(r) for s, r in zip(scores, self.readings, strict=True)) / self.length
+
+    @property
+    def length(self) -> int:
+        """About how many characters it has."""
+        return sum(map(_length, self.readings))
 
     def positions(self, columns: object) -> np.ndarray:
         """How far along the line's band, in pixels, some columns lie."""
         start, end = self.line.extent
         return start + (np.asarray(columns) + 0.5) * ((end - start) / len(self.lattice))
-
-    def runs_on(self) -> np.ndarray:
-        """Whether the text may go on before what was read, and after it."""
-        if not self.readings:
-            return np.zeros(2, bool)
-        ends = self.positions([self.readings[0].columns[0], self.readings[-1].columns[-1]])
-        length, height = self.line.size
-        is_outside = np.array([-ends[0], ends[1] - length]) > _HALF_SPACE * height
-        edges = np.array([_EDGE[self.text[i].isalnum()] for i in (0, -1)])
-        return is_outside & (np.abs(ends - self.line.extent) < edges * height)
 
 
 class PlacedWord(NamedTuple):
@@ -77,11 +72,15 @@ class PlacedWord(NamedTuple):
     members: list[int]
 
 
+def _length(reading: Reading) -> int:
+    return len(reading.text) + 3 * reading.text.count(UNKNOWN)
+
+
 def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:
     """Cuts at spaces, and at forbidden characters between digits, and reads each piece."""
     read = ReadLine(line, lattice, [], [])
     spaces = rescorer.charset.encode(" ")
-    is_cut = _find_spaces(read, lattice[:, spaces[0]]) if spaces else np.zeros(len(lattice), bool)
+    is_cut = _find_spaces(read, spaces[0]) if spaces else np.zeros(len(lattice), bool)
     is_cut |= rescorer.restriction.breaks(lattice)
     pieces = rescorer.restriction(lattice)
     for space in spaces or ():
@@ -92,18 +91,28 @@ def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:
             columns = [before + 1 + column for column in reading.columns]
             read.readings.append(reading._replace(columns=columns))
             read.cuts.append((before, after))
+    if UNKNOWN in read.text:
+        texts = settle_unknown([reading.text for reading in read.readings])
+        read.readings[:] = [r._replace(text=t) for r, t in zip(read.readings, texts, strict=True)]
     return read
 
 
-def _find_spaces(read: ReadLine, space_probs: np.ndarray) -> np.ndarray:
+def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
     """Where the recognizer sees a space. Between two outlines, a slight doubt is enough."""
-    is_space = space_probs > _SPACE
-    spans, places = read.line.spans, read.positions(np.arange(len(space_probs)))
-    slack = _HALF_LETTER * read.line.size[1]
-    gaps = np.searchsorted(places, np.stack([spans[:-1, 1] - slack, spans[1:, 0] + slack], axis=1))
-    for first, last in gaps.tolist():
-        if first < last and (near := space_probs[first:last]).max() > _SPACE_AT_GAP:
+    probs, height = read.lattice[:, space], read.line.size[1]
+    is_space, places = probs > _SPACE, read.positions(np.arange(len(probs)))
+    gaps = np.stack([read.line.spans[:-1, 1], read.line.spans[1:, 0]], axis=1)
+    columns = np.searchsorted(places, gaps + _HALF_LETTER * height * np.array([-1, 1]))
+    for (first, last), width in zip(columns.tolist(), np.diff(gaps)[:, 0], strict=True):
+        if first < last and (near := probs[first:last]).max() > _SPACE_AT_GAP:
             is_space[first + near.argmax()] = True
+        elif first < last and width > _WIDE_GAP * height:
+            marks = np.array(
+                [first, *first + np.flatnonzero(read.lattice[first:last, 0] < 0.5), last - 1]
+            )
+            widest = np.diff(marks).argmax()
+            start, end = marks[widest : widest + 2]
+            is_space[(start + end) // 2] |= places[end] - places[start] > _WIDE_GAP * height
     return is_space
 
 

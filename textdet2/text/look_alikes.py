@@ -11,6 +11,7 @@ _ALIKE = {
     "DIGIT": "-----1----0----------------1---",
     "MARK": "-----|---------------------|---",
 }
+_NEARLY_ALIKE = "bhkmnrtuv"  # ь, н, к, м, п, г, т, и and ν, in small print or italics
 
 
 @cache
@@ -27,6 +28,11 @@ def look_alikes(character: str) -> str:
     columns = ["".join(column).replace("-", "") for column in zip(*_ALIKE.values(), strict=True)]
     near = "".join(column for column in columns if character in column)
     return near + "".join(column for column in columns if set(column) & set(near))
+
+
+def could_be_other_script(letter: str) -> bool:
+    """Whether a Greek or Cyrillic letter may have been read as this Latin one."""
+    return letter in _ALIKE["LATIN"] or letter in _NEARLY_ALIKE
 
 
 def family_of(character: str) -> str:

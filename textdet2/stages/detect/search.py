@@ -121,6 +121,8 @@ def _plan(image: np.ndarray, min_score: float, short_side: int, long_side: int) 
     for window, height in _unresolved(image, seen, min_score):
         seen.append((yield window, min(_GOOD / height, _MAX_UPSCALE)))
     wider = first
+    if first.scale > _ZOOMS[0] and (first.sizes() > _LARGE / 2).any():  # It was enlarged in vain.
+        wider = yield whole, first.scale / _ZOOMS[1]
     # Letters far too large for the detector show as nothing, or as a few stray strokes.
     while wider.is_sure(min_score).sum() < _FEW or wider.sizes().max() > _LARGE:
         if wider.scale * short < _LARGE:
