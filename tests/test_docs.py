@@ -33,6 +33,27 @@ def test_python_examples(user_files, page, capsys):
     assert "COFFEE" in capsys.readouterr().out
 
 
+def test_parts_from_outside_train_save_reopen_and_export(user_files, drawn_pages):
+    import numpy as np
+    import torch
+
+    from textdet2.io.formats import write_pages
+    from textdet2.runtimes.torch import TorchNetworks
+
+    write_pages(drawn_pages, "jsonl", "labels.jsonl")
+    exec("".join(blocks("docs/extending.md", "python")), names := {"__name__": "mine"})
+    trained, reopened = names["trainer"].model, names["predictor"].model
+    assert type(reopened.head).__name__ == "FinestLevelHead"
+    assert reopened.recognizer.classify.in_features == 96
+    torch.testing.assert_close(reopened.state_dict(), trained.state_dict(), rtol=1e-3, atol=1e-4)
+    assert names["page"].width == names["instances"].image_size[1]
+    exported = names["Reader"]("mine-onnx", runtime="openvino-fp32")._pipeline.recognizer.networks
+    pixels = np.random.default_rng(0).integers(0, 256, (2, 32, 96, 3), np.uint8)
+    for part in ("detector", "recognizer"):
+        expected = TorchNetworks(reopened.networks(), reopened.device, False).run(part, pixels)
+        np.testing.assert_allclose(exported.run(part, pixels)[0], expected[0], atol=1e-2)
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/export.md"])
 def test_command_examples(user_files, page, capsys):
     lines = "".join(blocks(page, "sh")).splitlines()

@@ -15,7 +15,7 @@ _REACH = 2.0  # added where text runs on
 _OUTSIDE = 0.1
 # A mark, a dot and a letter this near the end of the crop may not be the last. A dot before a
 # line is always looked into, since the end of a leader must not become a decimal point.
-_MARK_EDGE, _DOT_EDGES, _LETTER_EDGE = 0.4, (1.0, 0.55), 0.85
+_MARK_EDGE, _DOT_EDGES, _LETTER_EDGE = 0.4, (1.2, 0.55), 0.85
 _UNDERSCORE_DEPTH = 0.2
 _DESCENDERS = frozenset("gjpqy_()[]{}@")
 _MIN_CONTRAST = 60
@@ -55,6 +55,7 @@ def _runs_on(read: ReadLine) -> np.ndarray:
         for character, dot_edge in zip((first.text[0], last.text[-1]), _DOT_EDGES, strict=True)
     ]
     is_outside = np.array([-ends[0], ends[1] - length]) > _OUTSIDE * height
+    is_outside[0] |= first.text[0] == "."
     return is_outside & (np.abs(ends - read.line.extent) < np.multiply(edges, height))
 
 

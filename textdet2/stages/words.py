@@ -18,6 +18,7 @@ from textdet2.text.script import settle_unknown
 _SPACE_AT_GAP, _SPACE = 0.1, 0.5
 _CLEAR, _DOUBTFUL = 0.9, 0.3  # legibilities
 _SET_WIDE = re.compile(r"[^\W\d_]( [^\W\d_]){2,}")  # one word, as in "O P E N"
+_LEADER = re.compile(r"\.{2,}(?=\d)")  # as in a table of contents
 _UNKNOWN_SCORE = 0.65  # Text upside down is unreadable too, so this is no sign of being upright.
 # Lengths are in heights of the line.
 _HALF_LETTER = 0.3
@@ -88,6 +89,9 @@ def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:
         pieces[:, space] = 0
     for before, after in pairwise([-1, *np.flatnonzero(is_cut).tolist(), len(lattice)]):
         if after > before + 1 and (reading := rescorer(pieces[before + 1 : after])).text:
+            if leader := _LEADER.match(reading.text):
+                before += reading.columns[leader.end()] - 1
+                reading = rescorer(pieces[before + 1 : after])
             columns = [before + 1 + column for column in reading.columns]
             read.readings.append(reading._replace(columns=columns))
             read.cuts.append((before, after))
