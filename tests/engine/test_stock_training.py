@@ -3,10 +3,16 @@
 import numpy as np
 import pytest
 import torch
-from detectron2.data import DatasetCatalog, DatasetMapper, build_detection_train_loader
+from detectron2.data import (
+    DatasetCatalog,
+    DatasetMapper,
+    build_detection_test_loader,
+    build_detection_train_loader,
+)
 from detectron2.data import transforms as T
 from detectron2.engine import DefaultTrainer
-from detectron2.modeling import build_model
+from detectron2.evaluation import COCOEvaluator, inference_on_dataset
+from detectron2.modeling import META_ARCH_REGISTRY, build_model
 from PIL import ExifTags, Image
 
 from textdet2 import get_config
@@ -16,7 +22,10 @@ from textdet2.data.loader import build_train_loader
 from textdet2.data.mapper import TextDatasetMapper
 from textdet2.data.photometric import Photometric
 from textdet2.document import Page, Word
+from textdet2.engine.trainer import Trainer
 from textdet2.geometry.boxes import whole_image
+from textdet2.modeling import BiRegSpotter
+from textdet2.spec import export
 
 BOX = whole_image(30, 12) + np.array([5, 8])
 
@@ -88,3 +97,28 @@ def test_our_augmentations_are_detectron2s():
         left, top, right, bottom = sample.boxes[0].round().astype(int).clip(0)
         assert sample.image.shape == (64, 64, 3)
         assert sample.image[top + 2 : bottom - 2, left + 2 : right - 2].max() < 40
+
+
+def test_an_empty_subclass_trains_and_exports(tiny_config):
+    @META_ARCH_REGISTRY.register()
+    class MySpotter(BiRegSpotter):
+        pass
+
+    cfg = tiny_config({"MODEL.META_ARCHITECTURE": "MySpotter"})
+    Trainer(cfg).train()
+    exported = export(f"{cfg.OUTPUT_DIR}/model_final.safetensors")
+    assert set(exported.graphs) == {"detector", "rectifier", "recognizer"}
+
+
+def test_coco_scores_a_photo_that_exif_turns(tmp_path, print_text):
+    image, exif = print_text("Harbour"), Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    image.rotate(90, expand=True).save(path := tmp_path / "a.jpg", exif=exif, quality=95)
+    truth = whole_image(image.width - 76, image.height - 76) + 38
+    register_pages("turned", [Page(str(path), *image.size, [Word(truth, "Harbour")])])
+    cfg = get_config("spotter-mobile", ["DATALOADER.NUM_WORKERS", 0])
+    evaluator = COCOEvaluator("turned", output_dir=str(tmp_path))
+    results = inference_on_dataset(
+        build_model(cfg), build_detection_test_loader(cfg, "turned"), evaluator
+    )
+    assert results["segm"]["AP50"] == pytest.approx(100)

@@ -121,6 +121,10 @@ def test_a_doubtful_word_stays_in_a_clear_line_and_goes_alone(spot):
     assert spot(["7"], ["a"], doubts=doubts) == []
 
 
+def test_a_word_that_is_doubtful_only_in_its_case_stays(spot):
+    assert text_of(spot(["So"], ["aa"], doubts={"S": "Ss", "o": "oO"})) == "So"
+
+
 def test_a_number_is_not_turned_for_being_a_little_unclear(spot):
     doubts = {"6": {"6": 0.78, "8": 0.22}}  # Upside down, the nines are clear.
     assert text_of(spot(["6661"], ["aaaa"], doubts=doubts)) == "6661"
@@ -130,3 +134,22 @@ def test_words_turn_their_page_and_its_numbers_with_it(spot):
     rows, marks = ["0669", "latot dnarg"], ["aaaa", "aaaaa bbbbb"]
     assert text_of(spot(rows, marks, is_turned=True)) == "grand total 9660"
     assert "0996" in text_of(spot(rows, marks, is_turned=True, upright=True))
+
+
+def test_two_ends_of_a_number_are_joined_and_no_digit_is_read_twice(spot):
+    assert text_of(spot(["4123456789012345"], ["aaaaa      bbbbb"])) == "4123456789012345"
+
+
+def test_a_wide_blank_gap_is_a_space_though_none_is_read(spot):
+    assert text_of(spot(["12.50___-3.20"], ["aaaaa   bbbbb"])) == "12.50 -3.20"
+
+
+def test_the_end_of_a_leader_is_no_decimal_point(spot):
+    assert text_of(spot(["...25"], ["   aa"])) == "25"
+    assert text_of(spot(["  .25"], ["   aa"])) == ".25"
+
+
+def test_letters_that_look_latin_in_another_script_are_unknown(spot):
+    row = "Mo\ufffd\ufffda c \ufffd\ufffd 25 kg"
+    assert text_of(spot([row[:10]], ["aaaaa b cc"])) == " ".join("\ufffd" * n for n in (5, 1, 2))
+    assert text_of(spot([row], ["aaaaa b cc dd ee"])).endswith("25 kg")

@@ -74,6 +74,8 @@ def test_one_word_keeps_to_one_script(decode):
         (["T", "oO", "P"], "TOP"),
         (["2", "O0", "1", "9"], "2019"),
         (["Ss", "u", "n"], "Sun"),
+        (["lI"], "I"),
+        (["O0"], "0"),
         ([*"iPhone"], "iPhone"),
         ([*"B2B"], "B2B"),
     ],

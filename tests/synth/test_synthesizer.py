@@ -95,3 +95,15 @@ def test_bad_requests_are_refused(synthesizer, tmp_path):
         Synthesizer(word_height=(40, 10))
     with pytest.raises(InputError, match="no background images"):
         Synthesizer(backgrounds=[tmp_path])
+
+
+@pytest.mark.parametrize("kind", ["line", "sign"])
+def test_lines_have_their_words_in_order_and_inside(synthesizer, kind):
+    drawn = samples(synthesizer, kind, 200)
+    assert {1, 2, 3} <= {len(words) for _, words in drawn}
+    for image, words in drawn:
+        points = np.stack([word.polygon for word in words])
+        assert (points >= 0).all() and (points <= image.shape[1::-1]).all()
+        assert (np.diff(points[:, 0], axis=0) * (points[:-1, 6] - points[:-1, 0])).sum(1).min(
+            initial=1
+        ) > 0

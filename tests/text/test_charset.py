@@ -35,3 +35,17 @@ def test_mask_keeps_the_reserved_class():
 def test_mistakes_are_named(mistake):
     with pytest.raises(InputError, match="char"):
         mistake()
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("“ﬁne” −5 µg", '"fine" -5 µg'),
+        ("Żółć, Việt", "Żółć, Việt"),
+        ("iPad手机", "iPad\ufffd\ufffd"),
+        ("Дом", "\ufffdo\ufffd"),
+        ("5 ☃", None),
+    ],
+)
+def test_transcribe(text, written):
+    assert Charset.load("latin-extended").transcribe(text) == written

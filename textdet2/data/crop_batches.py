@@ -4,6 +4,7 @@ Those rules are given inexact points and boxes, as a detector would give them.
 """
 
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -29,7 +30,11 @@ from textdet2.text.leniency import class_maps
 _MAX_ASPECT = 15.0  # of an excerpt of several words: longer ones would teach nothing more
 # This share of plain text is shown upside down as unreadable, so that a reading tells its turn.
 _UPSIDE_DOWN = 0.04
-_SHOWS_ITS_TURN = re.compile(r"(?=(.*[a-hjkmrt-yA-GJ-MP-RT-WY]){4})[A-Za-z ]+")
+_SHOWS_ITS_TURN = re.compile(r"(?=(.*[aefghjkrtvyA-GJ-LP-RT-VY]){3})[A-Za-z ]+")
+_TURNED = str.maketrans(
+    dict.fromkeys(string.ascii_letters, UNKNOWN)
+    | dict(zip("HINOSXZlosxzMWbqdpnu", "HINOSXZlosxzWMqbpdun", strict=True))
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ class RecognizerBatches(CropBatches):
         texts = [" ".join(filter(None, line.texts)) for line in lines]
         for i in np.flatnonzero(rng.random(len(lines)) < _UPSIDE_DOWN):
             if UNKNOWN in self.charset.characters and _SHOWS_ITS_TURN.fullmatch(texts[i]):
-                bands[i], texts[i] = bands[i][::-1], " ".join(UNKNOWN * len(texts[i].split()))
+                bands[i], texts[i] = bands[i][::-1], texts[i][::-1].translate(_TURNED)
         wanted = np.array([ideal_width(band, self.settings.columns_per_height) for band in bands])
         wanted *= self.stretch[0] * (self.stretch[1] / self.stretch[0]) ** rng.random(len(lines))
         order = np.argsort(wanted)

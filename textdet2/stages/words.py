@@ -52,12 +52,13 @@ class ReadLine:
         scores = [
             min(r.legibility, _UNKNOWN_SCORE if UNKNOWN in r.text else 1) for r in self.readings
         ]
-        return sum(s * _length(r) for s, r in zip(scores, self.readings, strict=True)) / self.length
+        return (
+            sum(s * len(r.text) for s, r in zip(scores, self.readings, strict=True)) / self.length
+        )
 
     @property
     def length(self) -> int:
-        """About how many characters it has."""
-        return sum(map(_length, self.readings))
+        return sum(len(reading.text) for reading in self.readings)
 
     def positions(self, columns: object) -> np.ndarray:
         """How far along the line's band, in pixels, some columns lie."""
@@ -71,10 +72,6 @@ class PlacedWord(NamedTuple):
     reading: Reading
     points: np.ndarray
     members: list[int]
-
-
-def _length(reading: Reading) -> int:
-    return len(reading.text) + 3 * reading.text.count(UNKNOWN)
 
 
 def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textdet2.errors import InputError
+from textdet2.text.look_alikes import swaps_into
 
 ALPHANUMERIC_RUNS = re.compile(r"[^\W_]+")
 UNKNOWN = "\ufffd"  # stands for a run of letters that the charset lacks
@@ -100,7 +101,8 @@ class Charset:
         """A label as this charset writes it, or None if it cannot.
 
         Ligatures, curly quotes and the like become their plain forms. If the charset has `UNKNOWN`,
-        that stands for each run of other letters.
+        that stands for each other letter, except one that is drawn like a Latin letter. Were a
+        whole word one `UNKNOWN`, a recognizer would learn to pass over any letter that looks odd.
         """
         known = self._classes
         written: list[str] = []
@@ -111,10 +113,11 @@ class Charset:
                     character = plain
                 elif UNKNOWN not in known or not _is_script(character):
                     return None
-                elif written[-1:] == [UNKNOWN]:
+                elif not character.isalnum() and written:  # a combining mark
                     continue
                 else:
-                    character = UNKNOWN
+                    twin = character.translate(swaps_into("LATIN"))
+                    character = twin if twin in known else UNKNOWN
             written.append(character)
         return "".join(written)
 

@@ -13,7 +13,6 @@ from textdet2.text.look_alikes import could_be_other_script, swaps_into
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ANY_LETTERS = re.compile(rf"(?:[^\W\d_]|{UNKNOWN})+")
-_SHORT = 3
 
 
 def settle_script(text: str, alphabet: str) -> str:
@@ -30,12 +29,12 @@ def settle_script(text: str, alphabet: str) -> str:
 def settle_unknown(words: Sequence[str]) -> list[str]:
     """A line's words, with `UNKNOWN` for the letters that only look Latin.
 
-    Those are look-alikes that touch an unknown letter, and short words of them among unknown ones.
+    Those are look-alikes that touch an unknown letter, and words of them among unknown ones.
     """
     is_mostly_unknown = 2 * sum(UNKNOWN in word for word in words) >= len(words)
 
     def settle(run: re.Match[str]) -> str:
-        is_doubted = UNKNOWN in run[0] or (is_mostly_unknown and len(run[0]) <= _SHORT)
+        is_doubted = is_mostly_unknown or UNKNOWN in run[0]
         is_alike = all(c == UNKNOWN or could_be_other_script(c) for c in run[0])
         return UNKNOWN * len(run[0]) if is_doubted and is_alike else run[0]
 
