@@ -1,7 +1,6 @@
 # Scores the shipped boundary-mobile. Run with --eval-only.
 _BASE_: mobile.yaml
 MODEL:
-  FILE: boundary-mobile
   PARTIAL_LOAD: False
   BOUNDARY:
     READER:

@@ -1,4 +1,4 @@
-# The reader and the rectifier of spotter-mobile, from scratch, on word crops.
+# A recognizer of single words and its rectifier, from scratch, on word crops.
 _BASE_: ../Base-Fast.yaml
 MODEL:
   META_ARCHITECTURE: TextRecognizer

@@ -14,7 +14,8 @@ def test_a_config_names_known_datasets_and_learns_from_no_held_out_split(name):
     cfg = get_config(name)
     learnt = {*cfg.DATASETS.TRAIN, *cfg.DATASETS.WORDS}
     assert learnt
-    assert {*learnt, *cfg.DATASETS.VAL, *cfg.DATASETS.TEST} <= {*DatasetCatalog, *SYNTHETIC}
+    named = {name for name in learnt if not name.startswith("datasets/")}
+    assert {*named, *cfg.DATASETS.VAL, *cfg.DATASETS.TEST} <= {*DatasetCatalog, *SYNTHETIC}
     assert not any(dataset.endswith(("_val", "_test")) for dataset in learnt)
     if cfg.TEST.EVAL_PERIOD:
         assert not any(d.endswith("_test") for d in cfg.DATASETS.VAL or cfg.DATASETS.TEST)

@@ -20,7 +20,7 @@ def test_unspellable_labels_are_skipped_and_counted(make_sample, curved_words, s
     assert sorted(rows) == [1, 4, 5]
     assert lesson.image_index.tolist() == [row // 3 for row in rows]
     assert torch.equal(lesson.points, points[rows])
-    assert seeded_with_storage.latest()["reader/skipped_labels"][0] == 2
+    assert seeded_with_storage.latest()["recognizer/skipped_labels"][0] == 2
     assert SAMPLER.lesson(images, points, CHARSET, most=1).image_index.tolist() == [0, 1]
 
 

@@ -75,5 +75,5 @@ class WordSampler:
             first_word += len(texts)
             skipped += len(encoded) - len(usable)
         if skipped:
-            get_event_storage().put_scalar("reader/skipped_labels", skipped)
+            get_event_storage().put_scalar("recognizer/skipped_labels", skipped)
         return Lesson(points[rows], points.new_tensor(image_index, dtype=torch.long), labels)
