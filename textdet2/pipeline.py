@@ -100,7 +100,7 @@ class Pipeline:
             pages = self._read_pages(images, polygons, rescorer, options.upright, as_given=False)
         results = []
         for image, outlines, lines in zip(images, found, pages, strict=True):
-            words = [word for read in lines for word in self._words(read, outlines, rescorer)]
+            words = [word for read in lines for word in self._words(read, outlines)]
             results.append(
                 _finish(join_stacks(words) if self.settings.split_words else words, image)
             )
@@ -126,7 +126,7 @@ class Pipeline:
         pages = self._read_pages(images, polygons, rescorer, options.upright, as_given=True)
         results = []
         for given, lines in zip(polygons, pages, strict=True):
-            words = [_word(join_words(r, rescorer), r.line.words[0], 1.0) for r in lines]
+            words = [_word(join_words(r), r.line.words[0], 1.0) for r in lines]
             lay_out(words)
             for word, polygon in zip(words, given, strict=True):
                 word.polygon = polygon
@@ -144,7 +144,7 @@ class Pipeline:
         read_sheets(sheets, partial(_read, recognizer, rescorer), options.upright, False)
         pages = []
         for crop, sheet in zip(crops, sheets, strict=True):
-            word = _word(join_words(sheet.best[0], rescorer), sheet.shapes[0].points, 1.0)
+            word = _word(join_words(sheet.best[0]), sheet.shapes[0].points, 1.0)
             word.polygon, word.line = whole_image(*crop.shape[1::-1]), 0
             pages.append([word])
         return pages
@@ -187,13 +187,13 @@ class Pipeline:
         read_sheets(sheets, partial(_read, recognizer, rescorer), upright, gap > 0)
         return [sheet.best for sheet in sheets]
 
-    def _words(self, read: ReadLine, outlines: list[Outline], rescorer: Rescorer) -> list[Word]:
+    def _words(self, read: ReadLine, outlines: list[Outline]) -> list[Word]:
         """The believable words of a line."""
         line = read.line
         if self.settings.split_words:
             placed = place_words(read)
         else:
-            placed = [PlacedWord(join_words(read, rescorer), line.words[0], list(line.members))]
+            placed = [PlacedWord(join_words(read), line.words[0], list(line.members))]
         return [
             _word(reading, points, max(outlines[i].score for i in held or line.members))
             for reading, points, held in believable(

@@ -21,7 +21,7 @@ def decode(charset, lattice):
         rescorer = Rescorer(
             charset, weight, Options(allow=allow, lexicon=lexicon and Lexicon(lexicon))
         )
-        return join_words(read_words(LINE, lattice(*columns), rescorer), rescorer)
+        return join_words(read_words(LINE, lattice(*columns), rescorer))
 
     return run
 

@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
 from textdet2 import InputError
-from textdet2.text.charset import Charset
+from textdet2.text.charset import CharProbs, Charset
 
 
 def test_round_trip_composes_accents():
@@ -49,3 +50,10 @@ def test_mistakes_are_named(mistake):
 )
 def test_transcribe(text, written):
     assert Charset.load("latin-extended").transcribe(text) == written
+
+
+def test_probabilities_over_different_alphabets_concatenate():
+    parts = [CharProbs("ab", np.array([[0.9, 0.1]])), CharProbs("cb", np.array([[0.7, 0.3]]))]
+    alphabet, probs = CharProbs.concatenate(parts)
+    assert alphabet == "abc"
+    np.testing.assert_allclose(probs, [[0.9, 0.1, 0], [0, 0.3, 0.7]])

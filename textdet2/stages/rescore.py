@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +14,16 @@ from textdet2.ops.ctc_search import Hypothesis, search_ctc
 from textdet2.stages.settings import Options
 from textdet2.text.allow import Restriction
 from textdet2.text.case import settle_case
-from textdet2.text.charset import CharProbs, Charset
-from textdet2.text.look_alikes import family_of
+from textdet2.text.charset import CharProbs, Charset, normalize
+from textdet2.text.look_alikes import family_of, swaps_into
 from textdet2.text.script import settle_script
 
 _BEAM = 16
 _FLOOR = 5e-4  # a text is in the running from this share of the best one's probability
 _LEXICON_FLOOR = 1e-4  # and a lexicon's entry from this
 _CERTAIN = 0.9995  # No rule would change a text with this score.
+_MANY_CLASSES = 2000
+_TWINS = {c for script in ("LATIN", "GREEK", "CYRILLIC") for c in swaps_into(script).values()}
 _BARE_WORD = re.compile(r"([\W_]*)(.*?)([\W_]*)", re.DOTALL)
 
 
@@ -53,7 +55,7 @@ class Rescorer:
     def __init__(self, charset: Charset, spelling_weight: float, options: Options) -> None:
         self.charset = charset
         self.restriction = Restriction(charset, options.allow)
-        self._weight, self._lexicon = spelling_weight, options.lexicon
+        self._weight, self._options, self._lexicon = spelling_weight, options, options.lexicon
         self._prior = load_word_prior() if spelling_weight else None
 
     def __call__(self, lattice: np.ndarray) -> Reading:
@@ -72,6 +74,21 @@ class Rescorer:
             text = settle_case(text, char_probs)
         text = settle_script(text, self.restriction.characters)
         return self.correct(Reading(text, score, legibility, char_probs, peaks), lattice)
+
+    def narrow(self, lattice: np.ndarray) -> tuple[np.ndarray, "Rescorer"]:
+        """The lattice without most classes that it rules out, and a rescorer for the rest.
+
+        With all the classes of Chinese, one page's lattices would take a gigabyte.
+        """
+        if self.charset.size <= _MANY_CLASSES:
+            return lattice, self
+        is_kept = lattice.max(0, initial=0) > _LEXICON_FLOOR
+        # The rules may write these, however unlikely they look.
+        wanted = {" ", self.charset.characters[0], *_TWINS, *normalize(self._options.allow or "")}
+        is_kept[[0, *(i for c in wanted for i in self.charset.encode(c) or ())]] = True
+        kept = np.flatnonzero(is_kept)
+        charset = Charset(self.charset.decode(kept))
+        return lattice[:, kept], Rescorer(charset, self._weight, self._options)
 
     def correct(self, reading: Reading, lattice: np.ndarray) -> Reading:
         """The reading with the nearest entry between its outer marks, if the lattice allows it."""
@@ -129,7 +146,7 @@ class Rescorer:
         return log_scale + math.log(max(forward[-2:].sum(), 1e-300))
 
 
-@cache
+@lru_cache(maxsize=8)
 def _families(charset: Charset) -> np.ndarray:
     """For each class, a number that it shares with its other case, its accents and its twins."""
     return np.unique(["", *map(family_of, charset.characters)], return_inverse=True)[1]

@@ -56,11 +56,12 @@ def _is_in_rows(stack: list[int], bounds: np.ndarray) -> bool:
 def _join(pieces: Sequence[Word]) -> Word:
     band = rectangle_along(np.concatenate([piece.polygon for piece in pieces]), _DOWN)
     points = slice_band(band, 0, float(word_size(band)[0]), len(pieces[0].polygon) // 2)
-    alphabets, probs = zip(*(piece.char_probs for piece in pieces if piece.char_probs), strict=True)
     return Word(
         points_to_polygon(points),
         "".join(piece.text or "" for piece in pieces),
         max(piece.score or 0 for piece in pieces),
         float(np.mean([piece.text_score or 0 for piece in pieces])),
-        char_probs=CharProbs(alphabets[0], np.concatenate(probs)),
+        char_probs=CharProbs.concatenate(
+            [piece.char_probs for piece in pieces if piece.char_probs]
+        ),
     )

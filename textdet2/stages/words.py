@@ -39,6 +39,7 @@ class ReadLine:
     lattice: np.ndarray
     readings: list[Reading]
     cuts: list[tuple[int, int]]
+    rescorer: Rescorer  # for the classes of `lattice`
 
     @property
     def text(self) -> str:
@@ -76,7 +77,8 @@ class PlacedWord(NamedTuple):
 
 def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:
     """Cuts at spaces, and at forbidden characters between digits, and reads each piece."""
-    read = ReadLine(line, lattice, [], [])
+    lattice, rescorer = rescorer.narrow(lattice)
+    read = ReadLine(line, lattice, [], [], rescorer)
     spaces = rescorer.charset.encode(" ")
     is_cut = _find_spaces(read, spaces[0]) if spaces else np.zeros(len(lattice), bool)
     is_cut |= rescorer.restriction.breaks(lattice)
@@ -117,8 +119,9 @@ def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
     return is_space
 
 
-def join_words(read: ReadLine, rescorer: Rescorer) -> Reading:
+def join_words(read: ReadLine) -> Reading:
     """The line as one reading. Where the space is not allowed, it still parts two numbers."""
+    rescorer = read.rescorer
     if len(read.readings) < 2:
         return read.readings[0] if read.readings else rescorer(read.lattice[:0])
     has_space = " " in rescorer.restriction.characters

@@ -1,7 +1,7 @@
 """Settles look-alike characters, such as `w` and `W` or `O` and `0`, by their neighbours."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def _is_plain_word(run: str) -> bool:
     return run.isalpha() and run in (run.lower(), run.upper(), run.capitalize())
 
 
-@cache
+@lru_cache(maxsize=8)
 def _kinds(alphabet: str) -> np.ndarray:
     """Which characters are of each kind. Letters without case count as other."""
     lower, upper, digit = np.array([(c.islower(), c.isupper(), c.isdigit()) for c in alphabet]).T

@@ -3,7 +3,7 @@
 import re
 import string
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -55,6 +55,15 @@ class CharProbs(NamedTuple):
 
     alphabet: str
     probs: np.ndarray  # (len(text), len(alphabet))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["CharProbs"]) -> "CharProbs":
+        """Those of several readings in a row, over all their alphabets."""
+        alphabet = "".join(dict.fromkeys("".join(part.alphabet for part in parts)))
+        rows = [np.zeros((len(part.probs), len(alphabet)), np.float32) for part in parts]
+        for row, part in zip(rows, parts, strict=True):
+            row[:, [*map(alphabet.index, part.alphabet)]] = part.probs
+        return cls(alphabet, np.concatenate(rows))
 
 
 @dataclass(frozen=True)

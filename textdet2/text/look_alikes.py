@@ -35,6 +35,7 @@ def could_be_other_script(letter: str) -> bool:
     return letter in _ALIKE["LATIN"] or letter in _NEARLY_ALIKE
 
 
+@cache
 def family_of(character: str) -> str:
     """One character for all that differ from it only by case, accent or being a look-alike."""
     base = unicodedata.normalize("NFD", character)[0]
