@@ -1,11 +1,15 @@
-"""A page and its words."""
+"""A page, its words, and the lines and blocks that those form."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from textdet2.geometry.sides import split_sides
 from textdet2.text.charset import CharProbs
+
+_Part = TypeVar("_Part")
 
 
 @dataclass(eq=False)
@@ -34,6 +38,11 @@ class Word:
     block: int | None = None
     track: int | None = None
 
+    @property
+    def points(self) -> np.ndarray:
+        """The polygon as (14, 2) boundary points: along its top, and then along its bottom."""
+        return split_sides(self.polygon)[0]
+
     def to_dict(self) -> dict[str, Any]:
         """The word's JSON form, without the fields that it lacks."""
         fields = {
@@ -49,9 +58,35 @@ class Word:
         return _present(fields)
 
 
+@dataclass(frozen=True)
+class Line:
+    """Words that follow one another, or the cells of a table's row."""
+
+    words: list[Word]
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words if word.text)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Lines that belong together, as those of a paragraph, a heading or a table do."""
+
+    lines: list[Line]
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for line in self.lines for word in line.words]
+
+    @property
+    def text(self) -> str:
+        return _text(self.lines)
+
+
 @dataclass(eq=False)
 class Page:
-    """An image's words.
+    """An image's words, in reading order. `lines` and `blocks` are views of them.
 
     Attributes:
         image: the image's path; empty if it came from memory.
@@ -70,13 +105,19 @@ class Page:
     time: float | None = None
 
     @property
+    def lines(self) -> list[Line]:
+        """Don't-care regions are in none. A word without a `line` is one by itself."""
+        words = (word for word in self.words if not word.ignore)
+        return [*map(Line, _group(words, lambda word: word.line))]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*map(Block, _group(self.lines, lambda line: line.words[0].block))]
+
+    @property
     def text(self) -> str:
         """The transcriptions, with spaces within a line and line breaks between lines."""
-        lines: dict[object, list[str]] = {}
-        for word in self.words:
-            if word.text and not word.ignore:
-                lines.setdefault(word if word.line is None else word.line, []).append(word.text)
-        return "\n".join(" ".join(line) for line in lines.values())
+        return _text(self.lines)
 
     def to_dict(self) -> dict[str, Any]:
         """The page's line in a JSON Lines file."""
@@ -85,6 +126,17 @@ class Page:
             return _present({**name, "error": self.error})
         words = [word.to_dict() for word in self.words]
         return _present({**name, "width": self.width, "height": self.height, "words": words})
+
+
+def _group(parts: Iterable[_Part], number: Callable[[_Part], int | None]) -> list[list[_Part]]:
+    groups: dict[object, list[_Part]] = {}
+    for part in parts:
+        groups.setdefault(object() if number(part) is None else number(part), []).append(part)
+    return list(groups.values())
+
+
+def _text(lines: Iterable[Line]) -> str:
+    return "\n".join(filter(None, (line.text for line in lines)))
 
 
 def _rounded(value: float | None) -> float | None:

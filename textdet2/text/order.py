@@ -1,55 +1,68 @@
-"""Reading order: words into lines, and lines from top to bottom, whichever way the page lies."""
+"""Between the order in which text is seen, from left to right, and that in which it is read.
 
-from collections.abc import Sequence
+This is the part of Unicode's bidirectional algorithm that a line without control characters needs.
+It is its own inverse, but for some numbers beside Latin letters, where sight cannot tell.
+"""
 
-import numpy as np
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 
-from textdet2.geometry.links import MAX_DRIFT, chain, find_links
-from textdet2.geometry.points import centre_line, unit, word_size
-from textdet2.geometry.sides import split_sides
+# Kinds: R reads leftwards, L rightwards, D is a digit, A an Arabic one, S may part digits,
+# T goes with a number, and N is neutral.
+_KINDS = {"R": "R", "AL": "R", "L": "L", "EN": "D", "AN": "A", "CS": "S", "ES": "S", "ET": "T"}
+_NUMBER = "T*[DA](?:S?[DA])*T*"
+_RIGHTWARD_RUN = re.compile(f"L(?:[^RA]*[LD])?|{_NUMBER}|.")
+_LEFTWARD_RUN = re.compile("R(?:[^L]*R)?|.")
+_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
-_MAX_GAP = 2.5  # in word heights, between neighbours of a chain
+
+def is_right_to_left(texts: Iterable[str]) -> bool:
+    """Whether most of the letters are of a script such as Arabic or Hebrew."""
+    text = "".join(texts)
+    if text.isascii():
+        return False
+    kinds = [*map(_kind, text)]
+    return kinds.count("R") > kinds.count("L")
 
 
-def group_lines(polygons: Sequence[np.ndarray]) -> list[list[int]]:
-    """The indices of the words of each line, both in reading order.
+def reorder_words(texts: Sequence[str], right_to_left: bool) -> list[int]:
+    """The reading order of a line's words, given from left to right.
 
-    Neighbouring words chain along their own direction, so a line may curve. Chains at the same
-    level then share a line, as the cells of a table's row do.
+    Args:
+        right_to_left: the direction of the page. Words of the other direction keep theirs.
     """
-    if len(polygons) == 0:
-        return []
-    points = np.stack([split_sides(polygon)[0] for polygon in polygons])
-    chains = chain(len(points), find_links(points, _MAX_GAP).pairs.tolist())
-    spines = centre_line(points)
-    x, y = _page_direction(spines)
-    return _merge_rows(chains, spines @ np.array([[x, -y], [y, x]]), word_size(points)[1])
+    if not right_to_left and "".join(texts).isascii():
+        return list(range(len(texts)))
+    # The space between two numbers parts them, so here they count as neutral.
+    kinds = (next((k for k in map(_kind, text) if k in "LR"), "N") for text in texts)
+    return [i for i, _ in _reorder("".join(kinds), right_to_left)]
 
 
-def _page_direction(spines: np.ndarray) -> np.ndarray:
-    """The direction in which most of the text runs, unswayed by a few words across it."""
-    spans = spines[:, -1] - spines[:, 0]
-    axes = np.array([(1.0, 0), (0, 1), (-1, 0), (0, -1)])
-    nearest = (spans @ axes.T).argmax(1)
-    commonest = np.bincount(nearest, np.linalg.norm(spans, axis=1)).argmax()
-    return unit(spans[nearest == commonest].sum(0) + 1e-6 * axes[commonest])
+def reorder_characters(text: str) -> tuple[str, list[int]]:
+    """A line in the other order, and where in `text` each of its characters was."""
+    kinds = "" if text.isascii() else "".join(map(_kind, text))
+    if "R" not in kinds:
+        return text, list(range(len(text)))
+    if "AL" in map(unicodedata.bidirectional, text):  # In Arabic, % follows its number leftwards.
+        kinds = kinds.replace("T", "N")
+    order = list(_reorder(kinds, is_right_to_left([text])))
+    characters = (text[i].translate(_MIRRORED) if turned else text[i] for i, turned in order)
+    return "".join(characters), [i for i, _ in order]
 
 
-def _merge_rows(
-    chains: list[list[int]], spines: np.ndarray, heights: np.ndarray
-) -> list[list[int]]:
-    """Sorts chains by level, and joins those that stand side by side. Spines are upright."""
-    extents = [
-        (spines[run, :, 1].mean(), spines[run, :, 0].min(), spines[run, :, 0].max(), run)
-        for run in chains
-    ]
-    rows: list[list[tuple[float, float, list[int]]]] = []
-    row_level = row_height = -np.inf
-    for level, left, right, run in sorted(extents):
-        height = heights[run].mean()
-        is_level = level - row_level < MAX_DRIFT * min(height, row_height)
-        if not is_level or any(left < end and start < right for start, end, _ in rows[-1]):
-            rows.append([])
-            row_level, row_height = level, height
-        rows[-1].append((left, right, run))
-    return [[word for *_, run in sorted(row) for word in run] for row in rows]
+def _reorder(kinds: str, right_to_left: bool, start: int = 0) -> Iterator[tuple[int, bool]]:
+    """Each index in the other order, and whether it is in a stretch that was turned round."""
+    if right_to_left:
+        for run in reversed([*_RIGHTWARD_RUN.finditer(kinds)]):
+            yield from ((start + i, len(run[0]) == 1) for i in range(*run.span()))
+        return
+    for run in _LEFTWARD_RUN.finditer(kinds):
+        if run[0][0] == "R":
+            yield from _reorder(run[0], True, run.start())
+        else:
+            yield run.start(), False
+
+
+def _kind(character: str) -> str:
+    return _KINDS.get(unicodedata.bidirectional(character), "N")

@@ -1,6 +1,6 @@
-"""Mends words whose look-alike letters were read from two alphabets, such as Latin and Cyrillic.
+"""Which script a character is of, and the mending of words that were read from two.
 
-No recognizer can tell A from А by its shape. The other letters of the word can.
+No recognizer can tell A from the Cyrillic А by its shape. The other letters of the word can.
 """
 
 import re
@@ -13,6 +13,7 @@ from textdet2.text.look_alikes import could_be_other_script, swaps_into
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ANY_LETTERS = re.compile(rf"(?:[^\W\d_]|{UNKNOWN})+")
+_UNSPACED = ("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
 def settle_script(text: str, alphabet: str) -> str:
@@ -54,3 +55,15 @@ def _settle(word: str, alphabet: str) -> str:
 def script_of(letter: str) -> str:
     """The first word of its Unicode name: for a letter, "LATIN", "GREEK", "CJK" and so on."""
     return unicodedata.name(letter, "").partition(" ")[0]
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether it is of a script that puts no spaces between words, or is one of their marks."""
+    return is_square(character) or script_of(character) in _UNSPACED
+
+
+@cache
+def is_square(character: str) -> bool:
+    """Whether it is Chinese or Japanese, and so may stand upright in a column."""
+    is_wide = unicodedata.east_asian_width(character) in "WF"
+    return is_wide and script_of(character) != "HANGUL" and unicodedata.category(character) != "So"
