@@ -11,6 +11,7 @@ from textdet2.errors import InputError
 from textdet2.geometry.boxes import whole_image
 from textdet2.geometry.points import points_to_polygon
 from textdet2.runtimes.networks import Networks
+from textdet2.stages.bidi import in_logical_order
 from textdet2.stages.detect import BiRegDetector, Detector, Outline, search
 from textdet2.stages.direction import RIGHT, page_direction
 from textdet2.stages.ground import is_mostly_plain
@@ -22,6 +23,7 @@ from textdet2.stages.rectify import Rectifier
 from textdet2.stages.rescore import Reading, Rescorer
 from textdet2.stages.settings import Options, Settings
 from textdet2.stages.stacks import join_stacks
+from textdet2.stages.strings import string_characters
 from textdet2.stages.words import (
     PlacedWord,
     ReadLine,
@@ -31,6 +33,7 @@ from textdet2.stages.words import (
     read_words,
 )
 from textdet2.text.charset import Charset
+from textdet2.text.script import is_square
 
 Images = Sequence[np.ndarray]  # each (H, W, 3) uint8 RGB
 
@@ -126,7 +129,7 @@ class Pipeline:
         pages = self._read_pages(images, polygons, rescorer, options.upright, as_given=True)
         results = []
         for given, lines in zip(polygons, pages, strict=True):
-            words = [_word(join_words(r), r.line.words[0], 1.0) for r in lines]
+            words = [*map(_as_one_word, lines)]
             lay_out(words)
             for word, polygon in zip(words, given, strict=True):
                 word.polygon = polygon
@@ -144,8 +147,8 @@ class Pipeline:
         read_sheets(sheets, partial(_read, recognizer, rescorer), options.upright, False)
         pages = []
         for crop, sheet in zip(crops, sheets, strict=True):
-            word = _word(join_words(sheet.best[0]), sheet.shapes[0].points, 1.0)
-            word.polygon, word.line = whole_image(*crop.shape[1::-1]), 0
+            word = _as_one_word(sheet.best[0])
+            word.polygon, word.line, word.block = whole_image(*crop.shape[1::-1]), 0, 0
             pages.append([word])
         return pages
 
@@ -178,13 +181,14 @@ class Pipeline:
         gap = recognizer.link_gap if self.settings.split_words and not as_given else 0
         margin = recognizer.end_margin if gap else min(recognizer.end_margin, _GIVEN_MARGIN)
         directions = [page_direction(page, upright) for page in polygons]
+        read, pages = partial(_read, recognizer, rescorer), rectifier(images, polygons, directions)
+        if gap and any(map(is_square, self.charset.characters)):
+            pages = [*map(partial(string_characters, read, upright), images, polygons, pages)]
         sheets = [
             Sheet(shapes, direction, link_lines(image, shapes, gap, margin))
-            for image, direction, shapes in zip(
-                images, directions, rectifier(images, polygons, directions), strict=True
-            )
+            for image, direction, shapes in zip(images, directions, pages, strict=True)
         ]
-        read_sheets(sheets, partial(_read, recognizer, rescorer), upright, gap > 0)
+        read_sheets(sheets, read, upright, gap > 0)
         return [sheet.best for sheet in sheets]
 
     def _words(self, read: ReadLine, outlines: list[Outline]) -> list[Word]:
@@ -194,11 +198,11 @@ class Pipeline:
             placed = place_words(read)
         else:
             placed = [PlacedWord(join_words(read), line.words[0], list(line.members))]
+        kept = believable(placed, read.quality, self.settings.text_threshold)
+        readings = in_logical_order([word.reading for word in kept])
         return [
             _word(reading, points, max(outlines[i].score for i in held or line.members))
-            for reading, points, held in believable(
-                placed, read.quality, self.settings.text_threshold
-            )
+            for reading, (_, points, held) in zip(readings, kept, strict=True)
         ]
 
 
@@ -211,6 +215,11 @@ def _read_outline(image: np.ndarray, index: int, outline: Outline, rescorer: Res
     assert outline.lattice is not None
     line = Line(image, points_to_polygon(outline.polygon)[None], [index], (0, 0))
     return read_words(line, outline.lattice, rescorer)
+
+
+def _as_one_word(read: ReadLine) -> Word:
+    (reading,) = in_logical_order([join_words(read)])
+    return _word(reading, read.line.words[0], 1.0)
 
 
 def _word(reading: Reading, points: np.ndarray, score: float) -> Word:

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from textdet2.geometry.crops import crop_word
-from textdet2.geometry.points import heighten, word_size
+from textdet2.geometry.points import word_size
 from textdet2.runtimes.networks import Networks
 from textdet2.stages.recognize import Region
 from textdet2.text.charset import Charset, normalize
 
-_SIDE_MARGIN = 0.1  # in heights: PaddleOCR's own boxes are looser than our outlines
 # These are in pixels of the crop.
 _STRIDE = 8  # from one column of the lattice to the next
 _WIDTH_STEP, _MAX_WIDTH = 64, 3200
@@ -40,7 +39,7 @@ class PPOCRRecognizer:
         self._repeats = [(i, firsts[c]) for i, c in enumerate(characters) if firsts[c] != i]
 
     def __call__(self, regions: Sequence[Region]) -> Iterator[np.ndarray]:
-        return (self._read(image, heighten(band, _SIDE_MARGIN)) for image, band in regions)
+        return (self._read(*region) for region in regions)
 
     def _read(self, image: np.ndarray, band: np.ndarray) -> np.ndarray:
         length, height = map(float, word_size(band))

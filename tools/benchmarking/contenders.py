@@ -37,7 +37,7 @@ def _open_reader(model: str, singly: bool = False, **options: Any) -> Spot:
 def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
     from rapidocr import RapidOCR
 
-    engine = RapidOCR(params={**params, "Global.log_level": "error"})
+    engine: Any = RapidOCR(params={**params, "Global.log_level": "error"})
 
     def spot(path: str) -> list[Word]:
         lines = getattr(engine(path, use_det=True, return_word_box=True), "word_results", ())
