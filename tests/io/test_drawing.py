@@ -34,6 +34,18 @@ def test_a_dense_pages_texts_take_their_words_places(reader):
     )
 
 
+def test_texts_run_the_way_of_their_words():
+    def typeset(polygon):
+        words = [Word(polygon + np.array([30, y]), "Harbour") for y in (20, 44, 68)]
+        return np.asarray(draw_words(np.zeros((130, 130, 3), np.uint8), words))[:, 133:, 0] < 128
+
+    upright, upside_down = typeset(BOX), typeset(np.roll(BOX, 2, axis=0))
+    (y, x), (back_y, back_x) = np.nonzero(upright), np.nonzero(upside_down)
+    assert not np.array_equal(upright, upside_down)
+    np.testing.assert_allclose(y.mean() - y.min(), back_y.max() - back_y.mean(), atol=0.3)
+    np.testing.assert_allclose(x.mean() - x.min(), back_x.max() - back_x.mean(), atol=0.3)
+
+
 def test_outlines_alone_need_no_second_half():
     assert draw((300, 280), 24, text=None)[0].shape[:2] == (300, 280)
 

@@ -1,19 +1,20 @@
 """Draws words on their image."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import shapely
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
 from textdet2.document import Word
-from textdet2.errors import InputError
 from textdet2.geometry.boxes import min_area_box
+from textdet2.geometry.points import centre_line
 from textdet2.geometry.polygons import overlaps, to_shapes
+from textdet2.io.fonts import choose_fonts, default_font, load_font
+from textdet2.text.order import reorder_characters
+from textdet2.text.script import is_square
 
 _COLOURS = ("#00a651", "#e6194b", "#0077e6", "#e67300", "#9b30d9", "#008f8f")
 _IGNORED = "#808080"
@@ -25,8 +26,9 @@ _Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 class _Mark(NamedTuple):
     polygon: np.ndarray
-    frame: np.ndarray  # of its smallest rectangle
+    frame: np.ndarray  # of its smallest rectangle, which points the way that the word runs
     text: str
+    font: Path
     colour: str
     line: int | None
     size: int  # of its tag's font
@@ -45,47 +47,59 @@ def draw_words(
     the picture gets a second half in which each text takes its word's place.
 
     Args:
-        font: a font file, for scripts beyond the Latin, Greek and Cyrillic of the default.
+        font: a font file, in place of DejaVu Sans. A word that it lacks takes an installed font.
     """
     picture = Image.fromarray(image)
-    marks = [_mark(word, index, max(picture.size)) for index, word in enumerate(words)]
+    texts = {word: _as_drawn(word.text or "") for word in words}
+    fonts = choose_fonts(texts.values(), Path(font or default_font()))
+    marks = [
+        _mark(word, text, fonts[text], index, max(picture.size))
+        for index, (word, text) in enumerate(texts.items())
+    ]
     written = [mark for mark in marks if mark.text]
-    tags = _place_tags(written, picture.size, font)
+    tags = _place_tags(written, picture.size)
     is_crowded = _share_hiding(tags, marks, written) > _CROWDED
     draw = ImageDraw.Draw(picture)
     for mark in marks:
         ring = [(x, y) for x, y in mark.polygon.tolist()]
         draw.line([*ring, *ring[:1]], mark.colour, width=round(mark.size / 8), joint="curve")
     if is_crowded:
-        return _side_by_side(picture, _typeset(written, picture.size, font))
+        return _side_by_side(picture, _typeset(written, picture.size))
     for mark, (left, top, right, bottom) in zip(written, tags, strict=True):
-        face = load_font(font, mark.size)
+        face = load_font(mark.font, mark.size)
         x, y, _, _ = face.getbbox(mark.text)
         draw.rectangle((left, top, right, bottom), mark.colour)
         draw.text((left + 2 - x, top + 2 - y), mark.text, "white", face)
     return picture
 
 
-def _mark(word: Word, index: int, long_side: int) -> _Mark:
+def _as_drawn(text: str) -> str:
+    """Without the Raqm library, Pillow draws every script from left to right."""
+    text = " ".join(text.split())
+    return text if features.check("raqm") else reorder_characters(text)[0]
+
+
+def _mark(word: Word, text: str, font: Path, index: int, long_side: int) -> _Mark:
     colour = _COLOURS[(index if word.line is None else word.line) % len(_COLOURS)]
     frame = min_area_box(word.polygon)
+    if frame[1] @ np.subtract(*centre_line(word.points)[[-1, 0]]) < 0:
+        frame[1:] *= -1
     return _Mark(
         np.asarray(word.polygon),
         frame,
-        " ".join((word.text or "").split()),
+        text,
+        font,
         _IGNORED if word.ignore else colour,
         word.line,
         size=int(max(min(0.5 * float(np.linalg.norm(frame[2])), long_side / 40), 10)),
     )
 
 
-def _place_tags(
-    marks: Sequence[_Mark], bounds: tuple[int, int], font: str | Path | None
-) -> list[_Box]:
+def _place_tags(marks: Sequence[_Mark], bounds: tuple[int, int]) -> list[_Box]:
     """Each tag stands on its word, or as near as the picture and the tag before it allow."""
     tags: list[_Box] = [(0, 0, 0, 0)]
     for mark in marks:
-        left, top, right, bottom = load_font(font, mark.size).getbbox(mark.text)
+        left, top, right, bottom = load_font(mark.font, mark.size).getbbox(mark.text)
         width, height = right - left + 4, bottom - top + 4
         summit = mark.polygon[:, 1].min()
         middle = mark.polygon[mark.polygon[:, 1] <= summit + mark.height / 4, 0].mean()
@@ -111,7 +125,7 @@ def _share_hiding(tags: Sequence[_Box], marks: Sequence[_Mark], written: Sequenc
     return len(set(tag[~is_own & (area > _COVERED * smaller)])) / len(tags)
 
 
-def _typeset(marks: Sequence[_Mark], size: tuple[int, int], font: str | Path | None) -> Image.Image:
+def _typeset(marks: Sequence[_Mark], size: tuple[int, int]) -> Image.Image:
     """A white page with each text where its word is, and no wider than it."""
     page = Image.new("RGB", size, "white")
     sides = [_reading_sides(mark) for mark in marks]
@@ -122,7 +136,10 @@ def _typeset(marks: Sequence[_Mark], size: tuple[int, int], font: str | Path | N
         # Words without ascenders have lower outlines than the rest of their line.
         usual = height if mark.line is None else float(np.median(heights[mark.line]))
         height = min(max(0.9 * np.clip(usual, height / 1.5, height * 1.5), 9), min(size))
-        ink = _render(mark.text, load_font(font, round(height)))
+        is_column = along[1] > abs(along[0]) and all(map(is_square, mark.text))
+        ink = (_render_column if is_column else _render)(
+            mark.text, load_font(mark.font, round(height))
+        )
         room = float(np.linalg.norm(along)) - height / 6  # Outlines may touch; texts must not.
         width = min(ink.width, max(round(room), round(height)))
         ink = ink.resize((width, ink.height), Image.Resampling.LANCZOS)
@@ -147,6 +164,15 @@ def _render(text: str, font: ImageFont.FreeTypeFont) -> Image.Image:
     return ink
 
 
+def _render_column(text: str, font: ImageFont.FreeTypeFont) -> Image.Image:
+    """Characters that lie on their sides, and so stand upright once the text runs downwards."""
+    size = round(font.size)
+    ink = Image.new("L", (size, size * len(text)))
+    for i, character in enumerate(text):
+        ImageDraw.Draw(ink).text((size / 2, size * (i + 0.5)), character, 255, font, "mm")
+    return ink.transpose(Image.Transpose.ROTATE_90)
+
+
 def _side_by_side(picture: Image.Image, texts: Image.Image) -> Image.Image:
     """The texts to the right of the picture or, if it is wide, below it."""
     width, height = picture.size
@@ -156,18 +182,3 @@ def _side_by_side(picture: Image.Image, texts: Image.Image) -> Image.Image:
     both.paste(texts, (x, y))
     ImageDraw.Draw(both).line([(x, y), (x, height) if x else (width, y)], _IGNORED, width=2)
     return both
-
-
-def default_font() -> Path:
-    """DejaVu Sans, which matplotlib ships. Importing matplotlib to ask would take far longer."""
-    spec = find_spec("matplotlib")
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).with_name("mpl-data") / "fonts" / "ttf" / "DejaVuSans.ttf"
-
-
-@cache
-def load_font(file: str | Path | None, size: int) -> ImageFont.FreeTypeFont:
-    try:
-        return ImageFont.truetype(file or default_font(), size)
-    except OSError:
-        raise InputError(f"{file} is not a font file") from None

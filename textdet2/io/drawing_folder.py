@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from textdet2.document import Page
-from textdet2.io.drawing import draw_words, load_font
+from textdet2.io.drawing import draw_words
 from textdet2.io.files import atomic_write
+from textdet2.io.fonts import load_font
 from textdet2.io.images import load_image
 
 _NAME = re.compile(r".*-words(-\d+)?\.png", re.DOTALL)
