@@ -7,7 +7,7 @@ from pathlib import Path
 from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.files import read_text
-from textdet2.io.formats import coco, jsonl, paddle, plain, table
+from textdet2.io.formats import coco, hocr, jsonl, paddle, plain, table
 from textdet2.io.formats.containers import FileWriter, FolderWriter, Writer
 from textdet2.io.formats.labels import parse_labels
 
@@ -21,6 +21,7 @@ WRITERS: dict[str, Writer] = {
     "jsonl": FileWriter(jsonl.write, partial(_parse, "jsonl"), sees_errors=True),
     "csv": FileWriter(table.write, partial(_parse, "csv")),
     "coco": FileWriter(coco.write, partial(_parse, "coco")),
+    "hocr": FileWriter(hocr.write, hocr.read),
     "icdar": FolderWriter(quads=False),
     "icdar2015": FolderWriter(quads=True),
     "paddle": FileWriter(paddle.write, partial(_parse, "paddle"), objects=paddle.objection),
