@@ -1,5 +1,6 @@
 """Groups the words of a region into lines, from top to bottom."""
 
+from bisect import bisect
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,8 +36,10 @@ def _merge_level(flow: Flow, chains: list[list[int]]) -> list[list[int]]:
     for level, left, right, run in sorted(extents):
         height = flow.heights[run].mean()
         is_level = level - row_level < MAX_DRIFT * min(height, row_height)
-        if not is_level or any(left < end and start < right for start, end, _ in rows[-1]):
+        place = bisect(rows[-1], (left, right, run)) if is_level else 0
+        beside = rows[-1][max(place - 1, 0) : place + 1] if is_level else ()
+        if not is_level or any(left < end and start < right for start, end, _ in beside):
             rows.append([])
-            row_level, row_height = level, height
-        rows[-1].append((left, right, run))
-    return [[word for *_, run in sorted(row) for word in run] for row in rows]
+            row_level, row_height, place = level, height, 0
+        rows[-1].insert(place, (left, right, run))
+    return [[word for *_, run in row for word in run] for row in rows]
