@@ -17,7 +17,7 @@ def test_reads_curved_text_in_lines(reader, demo_photo):
     assert page.text == DEMO_TEXT
     record = json.loads(json.dumps(page.to_dict()))
     assert (record["image"], record["width"], record["height"]) == (str(demo_photo), 900, 500)
-    assert list(record["words"][0]) == ["polygon", "score", "text", "text_score", "line"]
+    assert list(record["words"][0]) == ["polygon", "score", "text", "text_score", "line", "block"]
     assert page.draw().size == (900, 500)
 
 

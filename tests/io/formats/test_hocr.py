@@ -6,7 +6,7 @@ from ocrmypdf.hocrtransform import HocrParser
 
 from textdet2.document import Page, Word
 from textdet2.errors import InputError
-from textdet2.io.formats import WRITERS, write_pages
+from textdet2.io.formats import WRITERS, parse_labels, write_pages
 
 BOX = np.array([[0.0, 0], [80, 0], [80, 20], [0, 20]])
 TEXTS = ["<b>", "a&b", '"x"', "</body>", "]]>", "<!--", "測", "é;", "\\"]
@@ -72,6 +72,23 @@ def test_any_text_and_name_come_back_and_pages_can_be_added(tmp_path):
     assert len({page.get("id") for page in root[1]}) == 30
 
 
+def test_boxes_and_headers_of_other_programs_load_as_labels(tmp_path):
+    (tmp_path / "a.hocr").write_text(
+        """<html><body><div class='ocr_page' title='image "a.png"; bbox 0 0 99 50'>
+        <p class='ocr_par'><span class='ocr_header'>
+        <span class='ocrx_word' title='bbox 0 0 80 20; x_wconf 9'><em>Tea</em></span>
+        </span></p></div></body></html>"""
+    )
+    (page,) = parse_labels(tmp_path).pages
+    assert (page.image, page.width, page.height) == ("a.png", 99, 50)
+    assert page.words[0].to_dict() == {
+        "polygon": BOX.tolist(),
+        "text": "Tea",
+        "line": 0,
+        "block": 0,
+    }
+
+
 def test_what_xml_cannot_hold_is_replaced(tmp_path):
     assert (
         consume(page_of([["a\x00b", None]], name="\udcff\x01"), tmp_path).words[0].text
@@ -82,5 +99,5 @@ def test_what_xml_cannot_hold_is_replaced(tmp_path):
 @pytest.mark.parametrize("text", ["notes", "<a/>", '<body><div class="ocr_page"></div></body>'])
 def test_another_file_is_not_added_to(tmp_path, text):
     (tmp_path / "o.hocr").write_text(text)
-    with pytest.raises(InputError, match="not an hOCR file"):
+    with pytest.raises(InputError, match=r"o\.hocr"):
         WRITERS["hocr"].read(tmp_path / "o.hocr")

@@ -3,17 +3,15 @@
 import re
 import xml.etree.ElementTree as ET
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
 import textdet2
 from textdet2.document import Line, Page, Word
-from textdet2.errors import InputError
 from textdet2.geometry.headings import main_heading, quarter_turns, turn_back, word_headings
 from textdet2.geometry.points import centre_line, word_size
-from textdet2.io.files import read_text
-from textdet2.io.formats.parsing import make_word, quote, unquote
+from textdet2.io.formats.label_files import LabelFile
+from textdet2.io.formats.parsing import Log, box_coordinates, make_page, make_word, quote, unquote
 from textdet2.text.order import is_right_to_left
 
 _HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -95,27 +93,41 @@ def _bbox(words: Sequence[Word]) -> str:
     )
 
 
-def read(path: Path) -> list[Page]:
-    """The pages and words of a file from `write`."""
-    text = read_text(path)
+def read(file: LabelFile, log: Log) -> list[Page]:
+    """The pages of our own files, and of those that are XML too, as Tesseract's are."""
     try:
-        if "</body>" not in text:
-            raise ValueError("it has no body")
-        return [*map(_parse_page, _find(ET.fromstring(text), "ocr_page"))]
-    except (ET.ParseError, ValueError, KeyError) as error:
-        raise InputError(f"{path} is not an hOCR file of textdet2's ({error})") from None
+        root = ET.fromstring(text := file.text())
+    except ET.ParseError as error:
+        raise ValueError(f"hOCR must be well-formed XML ({error})") from None
+    if "</body>" not in text:
+        raise ValueError("hOCR must have a body")
+    return log.parse_each(file, _find(root, "ocr_page"), _parse_page, "page")
 
 
 def _parse_page(element: ET.Element) -> Page:
+    lines = {word: parent for parent in element.iter() for word in parent}
+    blocks = {
+        word: number
+        for number, paragraph in enumerate(_find(element, "ocr_par"))
+        for word in _find(paragraph, "ocrx_word")
+    }
+    numbers: dict[ET.Element, int] = {}
+    words = []
+    for word in _find(element, "ocrx_word"):
+        found = _properties(word)
+        outline = found.get("poly", "").split() or box_coordinates(*map(float, _box(found)))
+        line = numbers.setdefault(lines[word], len(numbers))
+        words.append(
+            make_word(outline, "".join(word.itertext()), line=line, block=blocks.get(word))
+        )
     found = _properties(element)
-    _, _, width, height = map(int, found["bbox"].split())
-    words = [
-        make_word(_properties(word)["poly"].split(), "".join(word.itertext()), line=number)
-        for number, line in enumerate(_find(element, "ocr_line"))
-        for word in _find(line, "ocrx_word")
-    ]
-    number = int(found["x_page"]) if "x_page" in found else None
-    return Page(unquote(found["image"]), width or None, height or None, words, number)
+    return make_page(unquote(found["image"]), words, *_box(found)[2:], found.get("x_page"))
+
+
+def _box(properties: dict[str, str]) -> list[str]:
+    if len(sides := properties["bbox"].split()) != 4:
+        raise ValueError(f"a bbox has four numbers, found {len(sides)}")
+    return sides
 
 
 def _find(element: ET.Element, kind: str) -> list[ET.Element]:

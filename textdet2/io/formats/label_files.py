@@ -19,7 +19,7 @@ from textdet2.io.formats.index import INDEX, Entry, parse_index
 from textdet2.io.formats.names import image_name, path_parts
 from textdet2.io.formats.parsing import Log, make_page
 
-LABEL_SUFFIXES = (".txt", ".tsv", ".gt", ".mat", ".xml", ".json", ".jsonl", ".csv")
+LABEL_SUFFIXES = (".txt", ".tsv", ".gt", ".mat", ".xml", ".json", ".jsonl", ".csv", ".hocr")
 MAX_FILE_BYTES = 4 << 30
 
 _BYSTANDER = re.compile(

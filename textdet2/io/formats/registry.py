@@ -14,6 +14,7 @@ from textdet2.io.formats import (
     ctw1500,
     docbank,
     funsd,
+    hocr,
     icdar,
     jsonl,
     labelme,
@@ -65,6 +66,7 @@ PARSERS = {
     "jsonl": _single(jsonl.read, ".jsonl"),
     "csv": _single(table.read, ".csv", ".tsv"),
     "coco": _single(coco.read, ".json"),
+    "hocr": _single(hocr.read, ".hocr"),
     "mmocr": _single(mmocr.read, ".json"),
     "paddle": _single(paddle.read, ".txt"),
     "labelme": Format(labelme.read, (".json",)),
@@ -85,7 +87,7 @@ PARSERS = {
     "iiit5k": _single(crops.read_iiit5k, ".mat"),
 }
 
-_BY_SUFFIX = {".jsonl": "jsonl", ".gt": "td500", ".xml": "ctw1500"}
+_BY_SUFFIX = {".jsonl": "jsonl", ".hocr": "hocr", ".gt": "td500", ".xml": "ctw1500"}
 _BY_VARIABLE = {
     "polygt": "totaltext",
     "gt": "totaltext",
@@ -139,6 +141,8 @@ def _detect_text(file: LabelFile, text: str) -> str | None:
     if re.match(r'(\[\s*)?\{\s*"', text):
         found = (name for key, name in _BY_JSON_KEY.items() if re.search(rf'"{key}"\s*:', text))
         return next(found, None)
+    if text.startswith("<") and "ocr_page" in text:
+        return "hocr"
     lines = text[:100_000].split("\n")
     if table.find_header(lines):
         return "csv"

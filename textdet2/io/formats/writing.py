@@ -21,7 +21,7 @@ WRITERS: dict[str, Writer] = {
     "jsonl": FileWriter(jsonl.write, partial(_parse, "jsonl"), sees_errors=True),
     "csv": FileWriter(table.write, partial(_parse, "csv")),
     "coco": FileWriter(coco.write, partial(_parse, "coco")),
-    "hocr": FileWriter(hocr.write, hocr.read),
+    "hocr": FileWriter(hocr.write, partial(_parse, "hocr")),
     "icdar": FolderWriter(quads=False),
     "icdar2015": FolderWriter(quads=True),
     "paddle": FileWriter(paddle.write, partial(_parse, "paddle"), objects=paddle.objection),
