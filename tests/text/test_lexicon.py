@@ -95,3 +95,16 @@ def test_unusable_files_are_named(tmp_path, data, message):
     (tmp_path / "words.txt").write_bytes(data)
     with pytest.raises(InputError, match=f"words.txt.*{message}"):
         Lexicon.from_file(tmp_path / "words.txt")
+
+
+@pytest.mark.parametrize("text", ["word,count\nHarbour,3\nMarket,12", "Harbour\t3", "tea;\nbus;"])
+def test_a_table_is_refused(text):
+    with pytest.raises(InputError, match="several columns"):
+        Lexicon.from_text(text)
+
+
+def test_cells_that_a_spreadsheet_quoted():
+    lexicon = Lexicon.from_text('"1,000"\n"York, UK"\n"5"" nail"\n2,500')
+    assert all(
+        lexicon.match(text) == (text, 0) for text in ("1,000", "York, UK", '5" nail', "2,500")
+    )

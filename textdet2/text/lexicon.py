@@ -1,5 +1,6 @@
 """Find the entry of a word list that is nearest to a reading."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -21,6 +22,7 @@ _SHORTLIST_MARGIN = 2
 _EDITS_PER_CHARACTER = 0.4
 _CHEAP = 0.7  # any value is right; this one gives the tightest bounds
 _SLACK = 1e-3  # more than the rounding error of a bound
+_COLUMNS = re.compile(r'\t|[^\W\d_]"?[,;]"?[\d.]*"?$')  # a word, then a tab, a count or nothing
 
 
 class Match(NamedTuple):
@@ -74,7 +76,12 @@ class Lexicon:
 
         With `pairs`, a line is an entry, a space, and the spelling that the entry stands for.
         """
-        lines = [" ".join(line.split()) for line in text.strip().split("\n")]
+        rows = [row for line in text.split("\n") if (row := line.strip())]
+        if not pairs and 2 * len(table := [*filter(_COLUMNS.search, rows)]) > len(rows):
+            raise InputError(
+                f"{name}: has several columns, as in {table[0]!r}; keep only the words"
+            )
+        lines = [_unquote(" ".join(row.split())) for row in rows]
         header = list(takewhile(lambda line: line.startswith("#"), lines))
         if any(" " in line for line in header):  # Otherwise they are entries, such as "#1".
             del lines[: len(header)]
@@ -191,3 +198,8 @@ def _batches(indices: np.ndarray) -> Iterator[np.ndarray]:
     while start < len(indices):
         yield indices[start : start + size]
         start, size = start + size, 4 * size
+
+
+def _unquote(line: str) -> str:
+    """A spreadsheet quotes a cell that holds a comma or a quote."""
+    return line[1:-1].replace('""', '"') if len(line) > 2 and line[0] == line[-1] == '"' else line
