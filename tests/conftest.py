@@ -1,4 +1,5 @@
 import os
+from fractions import Fraction
 from pathlib import Path
 
 import cv2
@@ -50,6 +51,31 @@ def print_text():
         return image
 
     return draw
+
+
+@pytest.fixture
+def write_video(tmp_path):
+    """Encodes pictures, at `fps` a second or at the given milliseconds."""
+    import av
+
+    def write(pictures, name="clip.mp4", fps=4, times=None, codec="libx264", prepare=None):
+        pictures = [av.VideoFrame.from_ndarray(np.asarray(p), "rgb24") for p in pictures]
+        index_first = {"movflags": "faststart"} if name.endswith(".mp4") else {}
+        with av.open(str(tmp_path / name), "w", container_options=index_first) as file:
+            stream = file.add_stream(codec, fps, options={"threads": "1"})
+            encoder = stream.codec_context
+            encoder.width, encoder.height = pictures[0].width // 2 * 2, pictures[0].height // 2 * 2
+            if times:
+                encoder.time_base = Fraction(1, 1000)
+            if prepare:
+                prepare(stream)
+            for picture, time in zip(pictures, times or range(len(pictures)), strict=True):
+                picture.pts = time
+                file.mux(stream.encode(picture))
+            file.mux(stream.encode())
+        return tmp_path / name
+
+    return write
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -17,18 +17,27 @@ from PIL import Image
 from textdet2.document import Page
 from textdet2.errors import InputError
 from textdet2.io.images import load_image
-from textdet2.io.sources import ImageLike, LoadedPage, Remainder, load_only_page, load_pages
+from textdet2.io.sources import (
+    FRAME_RATE,
+    ImageLike,
+    LoadedPage,
+    Remainder,
+    check_frame_rate,
+    load_only_page,
+    load_pages,
+)
 from textdet2.model_zoo import DEFAULT_MODEL
 from textdet2.spec import PipelineSpec, Runtime
 from textdet2.stages.settings import Options
 from textdet2.text.charset import UNKNOWN
 from textdet2.text.lexicon import Lexicon
+from textdet2.video.follow import follow
 
 Task = Literal["spot", "detect", "recognize"] | Callable[[Page], Sequence[ArrayLike]]
 Words = str | os.PathLike[str] | Iterable[str] | Lexicon
 
 _BATCH_BYTES = 8_000_000  # A batch is full with this many bytes of pixels,
-_BATCH_PAGES = {"recognize": 64, None: 4}  # or with this many pages.
+_BATCH_PAGES, _BATCH_CROPS = 4, 64  # or with this many images.
 _MAX_OVERLAP_BYTES = 100_000_000  # a larger batch is let go before the next is decoded
 
 logger = logging.getLogger(__name__)
@@ -97,6 +106,12 @@ class Reader:
         self._resolve({})
         self._has_warned = False
 
+    @property
+    def concurrent_batches(self) -> int:
+        """How many calls of `process` gain from running at once."""
+        # One batch's networks can run while another's geometry does. Two torch calls would clash.
+        return 1 if self._spec.threads == 1 or self._spec.uses_torch else 2
+
     def __call__(self, image: ImageLike, **options: Any) -> Result:
         """Finds and reads the words of an image."""
         return self.process([load_only_page(image)], "spot", **options)[0]
@@ -114,33 +129,29 @@ class Reader:
         return self.process([load_only_page(image)], lambda _: polygons, **options)[0]
 
     def map(
-        self, images: Iterable[ImageLike | Remainder], task: Task = "spot", **options: Any
+        self,
+        images: Iterable[ImageLike | Remainder],
+        task: Task = "spot",
+        *,
+        frame_rate: float = FRAME_RATE,
+        **options: Any,
     ) -> Iterator[Result]:
-        """One result for each image, or each page of a TIFF or a PDF, in order.
+        """One result for each image, page of a TIFF or a PDF, or sampled frame of a video.
 
-        Pages are read a few at a time, and work on one batch overlaps the next. One that cannot be
-        read gives a result with an `error`, and the rest go on.
+        They come in order, and work on one batch overlaps the next. A page that cannot be read
+        gives a result with an `error`, and the rest go on.
 
         Args:
             task: "spot", "detect" or "recognize"; or a function that gives the polygons to `read`
                 on a page, which it knows by its `image` and `page`.
+            frame_rate: how many frames to sample in each second of a video. Their results have a
+                `time`, and words whose `track` and text hold from frame to frame.
         """
         if isinstance(images, str | bytes | os.PathLike):
             raise InputError("`map` takes several images; put one in a list")
-        options = vars(self._resolve(options))
-        # One batch's networks can run while another's geometry does. Two torch calls would clash.
-        workers = 1 if self._spec.threads == 1 or self._spec.uses_torch else 2
-        most = _BATCH_PAGES.get(task if isinstance(task, str) else None, _BATCH_PAGES[None])
-        running: deque[Future[list[Result]]] = deque()
-        with ThreadPoolExecutor(workers) as pool:
-            for batch in _batches(chain.from_iterable(map(load_pages, images)), most):
-                running.append(pool.submit(self.process, batch, task, **options))
-                is_huge = _count_bytes(batch) > _MAX_OVERLAP_BYTES
-                del batch
-                while running and (is_huge or len(running) > workers or running[0].done()):
-                    yield from running.popleft().result()
-            for future in running:
-                yield from future.result()
+        check_frame_rate(frame_rate)
+        pages = chain.from_iterable(load_pages(image, frame_rate) for image in images)
+        yield from follow(self._overlapped(pages, task, vars(self._resolve(options))))
 
     def process(self, pages: Sequence[LoadedPage], task: Task, **options: Any) -> list[Result]:
         """The results of pages that are decoded already, as one batch."""
@@ -161,6 +172,27 @@ class Reader:
             self._warn_of_other_scripts(result)
         return results
 
+    def _overlapped(
+        self, pages: Iterable[LoadedPage], task: Task, options: dict[str, Any]
+    ) -> Iterator[tuple[LoadedPage, Result]]:
+        """Each page with its result. Only a video's frames keep their pixels, to be tracked."""
+
+        def read(batch: list[LoadedPage]) -> list[tuple[LoadedPage, Result]]:
+            kept = (page if page.frame else replace(page, pixels=None) for page in batch)
+            return list(zip(kept, self.process(batch, task, **options), strict=True))
+
+        workers = self.concurrent_batches
+        running: deque[Future[list[tuple[LoadedPage, Result]]]] = deque()
+        with ThreadPoolExecutor(workers) as pool:
+            for batch in _batches(pages, task):
+                running.append(pool.submit(read, batch))
+                is_huge = _count_bytes(batch) > _MAX_OVERLAP_BYTES
+                del batch
+                while running and (is_huge or len(running) > workers or running[0].done()):
+                    yield from running.popleft().result()
+            for future in running:
+                yield from future.result()
+
     def _resolve(self, changes: dict[str, Any]) -> Options:
         if "lexicon" in changes:
             changes = {**changes, "lexicon": _make_lexicon(changes["lexicon"])}
@@ -178,12 +210,18 @@ class Reader:
             )
 
 
-def _batches(pages: Iterable[LoadedPage], most: int) -> Iterator[list[LoadedPage]]:
+def is_full_batch(pages: Collection[LoadedPage], task: Task = "spot") -> bool:
+    """Whether `Reader.process` would gain nothing from more pages."""
+    most = _BATCH_CROPS if task == "recognize" else _BATCH_PAGES
+    return len(pages) >= most or _count_bytes(pages) >= _BATCH_BYTES
+
+
+def _batches(pages: Iterable[LoadedPage], task: Task) -> Iterator[list[LoadedPage]]:
     batch: list[LoadedPage] = []
     for page in pages:
         batch.append(page)
         del page
-        if len(batch) == most or _count_bytes(batch) >= _BATCH_BYTES:
+        if is_full_batch(batch, task):
             yield batch
             batch = []
     if batch:

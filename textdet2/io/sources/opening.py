@@ -17,6 +17,7 @@ from textdet2.io.sources.base import Source, blaming
 from textdet2.io.sources.pdf import PdfSource, is_pdf
 from textdet2.io.sources.raster import ArraySource, ImageFileSource, PillowSource
 from textdet2.io.sources.tiff import TiffSource, is_tiff
+from textdet2.io.sources.video import VideoSource, video_container
 
 ImageLike = str | os.PathLike[str] | bytes | BinaryIO | Image.Image | np.ndarray
 
@@ -26,15 +27,24 @@ IMAGE_SUFFIXES = frozenset(
     | {".jp2", ".pbm", ".pgm", ".pnm", ".ppm", ".heic", ".heif", ".hif"}
 )
 SUFFIXES = IMAGE_SUFFIXES | {".pdf"}
+VIDEO_SUFFIXES = frozenset(
+    {".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".mts", ".m2ts"}
+    | {".flv", ".wmv", ".ogv"}
+)
 
 _HEADER_BYTES = 1024
 
 
 @contextmanager
-def open_source(image: ImageLike) -> Iterator[Source]:
+def open_source(image: ImageLike, name: str | None = None) -> Iterator[Source]:
     """Opens an input. Any failure to decode it within the block is an `InputError` naming it."""
-    with blaming(name_of(image)), ExitStack() as stack:
+    with blaming(name or name_of(image)), ExitStack() as stack:
         yield enter_source(repeatable(image), stack)
+
+
+def is_video(file: BinaryIO) -> bool:
+    file.seek(0)
+    return video_container(file.read(_HEADER_BYTES)) is not None
 
 
 def name_of(image: ImageLike) -> str:
@@ -79,6 +89,8 @@ def enter_source(image: ImageLike, stack: ExitStack) -> Source:
 
 def _decoder(origin: Path | bytes, file: BinaryIO) -> Source:
     header = file.read(_HEADER_BYTES)
+    if container := video_container(header):
+        return VideoSource(file, container)
     if is_pdf(header):
         return PdfSource(origin)
     return TiffSource(file) if is_tiff(header) else ImageFileSource(file)

@@ -74,7 +74,9 @@ class ImageFileSource(Source):
 
 def open_image(file: BinaryIO) -> ImageFile.ImageFile:
     """Opens an image without decoding it."""
-    brands = _brands(file)
+    file.seek(0)
+    brands = _brands(file.read(64))
+    file.seek(0)
     if brands & _AVIF_BRANDS:
         from pillow_avif.AvifImagePlugin import AvifImageFile  # Some builds of Pillow lack AVIF.
 
@@ -85,11 +87,13 @@ def open_image(file: BinaryIO) -> ImageFile.ImageFile:
     return Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
 
 
-def _brands(file: BinaryIO) -> set[bytes]:
+def is_heif(header: bytes) -> bool:
+    """Whether it is a HEIC or an AVIF image, which start as an MP4 video does."""
+    return bool(_brands(header) & (_AVIF_BRANDS | _HEIF_BRANDS))
+
+
+def _brands(header: bytes) -> set[bytes]:
     """The formats that an ISO base media file, such as an AVIF or a HEIC, claims to follow."""
-    file.seek(0)
-    header = file.read(64)
-    file.seek(0)
     box = header[: int.from_bytes(header[:4], "big")] if header[4:8] == b"ftyp" else b""
     return {box[start : start + 4] for start in range(8, len(box), 4)}
 
