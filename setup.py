@@ -74,7 +74,10 @@ setup(
         *(".".join(["textdet2", *folder.parts]) for folder in config_folders),
     ],
     package_dir={"textdet2": "textdet2", "textdet2.configs": "configs"},
-    package_data={"": ["*.yaml", "*.json", "*.txt", "py.typed", "*.pyi", "weights/*.safetensors"]},
+    package_data={
+        "": ["*.yaml", "*.json", "*.txt", "py.typed", "*.pyi", "weights/*.safetensors"],
+        "textdet2.serve": ["static/*"],
+    },
     include_package_data=False,
     ext_modules=[
         Pybind11Extension(

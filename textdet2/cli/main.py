@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import sqlite3
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -13,9 +14,10 @@ from textdet2.errors import InputError, MissingDependencyError
 
 # Each module has `add_arguments(parser)` and `run(args)`. Only the chosen one is imported.
 COMMANDS = {
-    "spot": ("spot", "find and read the words in images and PDFs"),
+    "spot": ("spot", "find and read the words in images, PDFs and videos"),
     "detect": ("spot", "outline the words in images without reading them"),
     "recognize": ("spot", "read images that are each one cropped word or line"),
+    "serve": ("serve", "read uploads over HTTP, and on a page in the browser"),
     "evaluate": ("evaluate", "score predictions against labels"),
     "train": ("train", "fine-tune a model on your own labels"),
     "inspect": ("inspect", "check, summarise and draw a dataset"),
@@ -42,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output again as it exits, and would complain then.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except (InputError, MissingDependencyError, OSError) as error:
+    except (InputError, MissingDependencyError, OSError, sqlite3.OperationalError) as error:
         say(error)
         return 1
 

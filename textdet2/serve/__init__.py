@@ -1,0 +1,1 @@
+"""A `Reader` behind HTTP. It needs the `serve` extra, except for `limits`."""
