@@ -29,7 +29,7 @@ def test_files_come_in_natural_order_and_the_rest_are_counted(make):
     make("p/10.jpg", "p/2.JPG", "p/a/1.jpg", "p/notes.txt", "p/._2.jpg", "p/.cache/3.jpg", "named")
     listing = list_files(["p", "named"], {".jpg"})
     assert names(listing.files) == ["p/2.JPG", "p/10.jpg", "p/a/1.jpg", "named"]
-    assert names(listing.skipped) == ["p/._2.jpg", "p/.cache", "p/notes.txt"]
+    assert sorted(names(listing.skipped)) == ["p/._2.jpg", "p/.cache", "p/notes.txt"]
 
 
 def test_links_are_followed_and_each_folder_is_searched_once(make):

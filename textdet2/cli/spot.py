@@ -1,34 +1,25 @@
 """`textdet2 spot`, `detect` and `recognize`."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
-import cv2
 from tqdm import tqdm
 
+from textdet2.cli.reader_options import add_reader_options, make_reader, reader_arguments
 from textdet2.cli.spot_inputs import find_inputs, given_polygons
 from textdet2.cli.spot_results import Delivery
 from textdet2.document import Page
 from textdet2.io.formats import WRITERS
-from textdet2.io.sources import Remainder
-from textdet2.model_zoo import DEFAULT_MODEL
+from textdet2.io.sources import FRAME_RATE, Remainder, check_frame_rate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="images and PDFs, or folders to search for them")
-    add(
-        "--model",
-        default=DEFAULT_MODEL,
-        metavar="NAME|FILE",
-        help="a shipped model, a .safetensors file or an exported folder (default: %(default)s)",
-    )
-    add(
-        "--recognizer",
-        metavar="NAME|PATH",
-        help="read other scripts with this PP-OCR model: a Hugging Face name, folder or ONNX file",
-    )
+    add("paths", nargs="+", metavar="PATH", help="images, PDFs and videos, or folders to search")
     add("--format", choices=WRITERS, default="text", help="of the results (default: %(default)s)")
     add(
         "--output", type=Path, metavar="FILE", help="write the results here, not to standard output"
@@ -36,49 +27,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="keep what --output has, and read only the rest")
     add("--draw", type=Path, metavar="DIR", help="draw each result there, as NAME-words.png")
     add("--font", type=Path, metavar="FILE", help="the font to draw with")
-    add("--lexicon", type=Path, metavar="FILE", help="correct readings to these words, one a line")
-    add("--allow", metavar="CHARS", help="read only these characters")
-    add(
-        "--upright", action="store_true", help="never read text as upside down, or a page as turned"
-    )
     add(
         "--polygons",
         metavar="LABELS",
         help="read the polygons of these labels instead of finding words",
     )
+    add("--videos", action="store_true", help="in a folder, read the videos beside its images")
     add(
-        "--size",
-        type=int,
+        "--frame-rate",
+        type=float,
+        default=FRAME_RATE,
         metavar="N",
-        help="search at this short side (default: chosen by the text)",
+        help="sample this many frames in a second of video (default: %(default)g)",
     )
-    add("--device", default="cpu", metavar="D", help="such as cuda (default: %(default)s)")
-    add("--threads", type=int, metavar="N", help="use at most this many (default: every core)")
-    add("--runtime", default="auto", help="auto (the fastest), openvino-fp32 or torch")
+    add("--scheduler", metavar="ADDRESS", help="read on this Dask cluster; or its scheduler file")
+    add_reader_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from textdet2.reader import Reader
-
+    check_frame_rate(args.frame_rate)
     inputs = find_inputs(args)
     delivery = Delivery(args, inputs.files)
     task = args.command if args.polygons is None else given_polygons(args.polygons, inputs.files)
-    cv2.setNumThreads(1)  # its work here is small, and its idle threads would spin on our cores
-    reader = Reader(
-        args.model,
-        recognizer=args.recognizer,
-        lexicon=args.lexicon,
-        allow=args.allow,
-        size=args.size,
-        upright=args.upright,
-        device=args.device,
-        threads=args.threads,
-        runtime=args.runtime,
-    )
-
-    def read(files: Sequence[Remainder]) -> Iterable[Page]:
+    count = len(inputs.files)
+    with ExitStack() as stack:
         # None shows the bar only on a terminal.
-        progress = tqdm(files, unit="file", leave=False, disable=len(files) == 1 or None)
-        return reader.map(progress, task)
+        bar = partial(tqdm, total=count, unit="file", leave=False, disable=count == 1 or None)
+        if args.scheduler is None:
+            reader = make_reader(args)
 
-    return 1 if delivery.run(read) or inputs.errors else 0
+            def read(files: Iterable[Remainder]) -> Iterable[Page]:
+                return reader.map(bar(files), task, frame_rate=args.frame_rate)
+
+        else:
+            from textdet2.cluster.client import ClusterReader, connect
+
+            client = stack.enter_context(connect(args.scheduler))
+            cluster = ClusterReader(client, **reader_arguments(args))
+
+            def read(files: Iterable[Remainder]) -> Iterable[Page]:
+                by_file = cluster.map(files, task, frame_rate=args.frame_rate)
+                return chain.from_iterable(bar(by_file))
+
+        return 1 if delivery.run(read) or inputs.errors else 0

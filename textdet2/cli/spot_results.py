@@ -1,7 +1,7 @@
 """What `textdet2 spot` does with its pages, whatever has read them."""
 
 import argparse
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from textdet2.cli.messages import say
@@ -13,16 +13,17 @@ from textdet2.io.files import is_stream
 from textdet2.io.formats import WRITERS
 from textdet2.io.output import Output
 from textdet2.io.sources import Remainder
+from textdet2.video.transcript import TEXT_WRITER
 
-Read = Callable[[Sequence[Remainder]], Iterable[Page]]
+Read = Callable[[Iterable[Remainder]], Iterable[Page]]
 
 
 class Delivery:
     """Reports, saves and draws the results for some files, as the command's options say."""
 
-    def __init__(self, args: argparse.Namespace, inputs: Sequence[Path]) -> None:
+    def __init__(self, args: argparse.Namespace, inputs: Iterable[Path]) -> None:
         self._inputs, self._path, self._resume = inputs, args.output, args.resume
-        self._writer = WRITERS[args.format]
+        self._writer = TEXT_WRITER if args.format == "text" else WRITERS[args.format]
         self._writer.check(args.output)
         self._is_stream = args.output is None or is_stream(args.output)
         if args.resume and self._is_stream:
@@ -37,7 +38,7 @@ class Delivery:
         """
         with exiting_on_sigterm():
             if self._is_stream:
-                pages = self._handled(read([Remainder(path) for path in self._inputs]))
+                pages = self._handled(read(map(Remainder, self._inputs)))
                 self._writer.write(pages, self._path)
             else:
                 self._save(read)

@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from textdet2.io.spill import PathList
+
 
 @dataclass
 class Listing:
@@ -14,12 +16,12 @@ class Listing:
 
     Attributes:
         files: those with a wanted suffix.
-        skipped: other files, and hidden files and folders.
+        skipped: other files, and hidden files and folders, in no order.
         errors: a message for each folder that could not be searched.
     """
 
-    files: list[Path] = field(default_factory=list)
-    skipped: list[Path] = field(default_factory=list)
+    files: PathList = field(default_factory=PathList)
+    skipped: PathList = field(default_factory=PathList)
     errors: list[str] = field(default_factory=list)
 
 
@@ -33,7 +35,7 @@ def list_files(
     listing = Listing()
     for path in map(Path, paths):
         if path.is_dir():
-            listing.files += sorted(_search(path, suffixes, skip, listing), key=natural_key)
+            listing.files.extend(_search(path, suffixes, skip, listing).sorted(natural_key))
         else:
             listing.files.append(path)
     return listing
@@ -44,10 +46,8 @@ def natural_key(path: str | Path) -> str:
     return re.sub(r"0*([0-9]+)", lambda number: f"\0{len(number[1]):c}{number[1]}", str(path))
 
 
-def _search(
-    root: Path, suffixes: Collection[str], skip: Path | None, listing: Listing
-) -> list[Path]:
-    found: list[Path] = []
+def _search(root: Path, suffixes: Collection[str], skip: Path | None, listing: Listing) -> PathList:
+    found = PathList()
     seen = {os.path.realpath(skip)} - {os.path.realpath(root)} if skip else set()
     folders = deque([root])
     while folders:
@@ -56,20 +56,30 @@ def _search(
             continue
         seen.add(real)
         try:
-            with os.scandir(folder) as scan:
-                entries = sorted(scan, key=lambda entry: entry.name)
+            subfolders = _scan(folder, suffixes, found, listing.skipped)
         except OSError as error:
             listing.errors.append(f"{folder}: {error.strerror}")
             continue
+        for path in sorted(subfolders):
+            # Links wait, so that a folder is named by its own path. A broken one is reported.
+            (folders.append if path.is_symlink() else folders.appendleft)(path)
+    return found
+
+
+def _scan(
+    folder: Path, suffixes: Collection[str], found: PathList, skipped: PathList
+) -> list[Path]:
+    """Sorts a folder's files into two lists, and gives its subfolders and its other links."""
+    subfolders = []
+    with os.scandir(folder) as entries:
         for entry in entries:
             path = folder / entry.name
             if entry.name.startswith("."):
-                listing.skipped.append(path)
-            elif entry.is_dir(follow_symlinks=False):
-                folders.appendleft(path)
-            elif entry.is_symlink() and not os.path.isfile(path):  # noqa: PTH113 (Path may raise)
-                # Links wait, so that a folder is named by its own path. A broken one is reported.
-                folders.append(path)
+                skipped.append(path)
+            elif entry.is_dir(follow_symlinks=False) or (
+                entry.is_symlink() and not os.path.isfile(path)  # noqa: PTH113 (Path may raise)
+            ):
+                subfolders.append(path)
             else:
-                (found if path.suffix.lower() in suffixes else listing.skipped).append(path)
-    return found
+                (found if path.suffix.lower() in suffixes else skipped).append(path)
+    return subfolders

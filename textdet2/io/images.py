@@ -33,7 +33,7 @@ def image_size(image: ImageLike, exif: bool = True, page: int | None = None) -> 
 
 def find_images(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     """The paths, with each folder replaced by the images below it."""
-    return list_files(paths, IMAGE_SUFFIXES).files
+    return [*list_files(paths, IMAGE_SUFFIXES).files]
 
 
 def _index(source: Source, page: int | None) -> int:

@@ -1,0 +1,1 @@
+"""Reads files on a Dask cluster that shares their storage."""
