@@ -121,7 +121,8 @@ def _parse_page(element: ET.Element) -> Page:
             make_word(outline, "".join(word.itertext()), line=line, block=blocks.get(word))
         )
     found = _properties(element)
-    return make_page(unquote(found["image"]), words, *_box(found)[2:], found.get("x_page"))
+    _, _, width, height = _box(found)
+    return make_page(unquote(found["image"]), words, width, height, found.get("x_page"))
 
 
 def _box(properties: dict[str, str]) -> list[str]:
