@@ -25,8 +25,19 @@ dependencies:
   - python-build
   - ruff=0.16
   - scikit-image
-  # The extras. conda-forge's pillow-heif does not go with its Detectron2, and from 1.9 on PyPI's
-  # would have pip replace conda's Pillow.
+  # The extras, and what their tests use. conda-forge's pillow-heif does not go with its
+  # Detectron2. The bounds keep pip from replacing conda's Pillow.
+  - huggingface_hub
   - pip:
+      - av
+      - distributed
+      - fastapi
+      - httpx
+      - ocrmypdf>=17
+      - pillow<13
       - pillow-heif==1.8.*
+      - playwright
       - pypdfium2
+      - python-multipart
+      - rapidocr
+      - uvicorn

@@ -150,3 +150,13 @@ def test_batched_results_equal_single_ones(runtime, print_text, demo_photo):
         for ours, theirs in zip(page.words, alone.words, strict=True):
             np.testing.assert_allclose(ours.polygon, theirs.polygon, atol=0.01)
             assert ours.text_score == pytest.approx(theirs.text_score, abs=1e-4)
+
+
+def test_map_takes_frames_from_one_reused_array(reader, print_text):
+    def frames():
+        frame = np.empty((120, 300, 3), np.uint8)
+        for text in ("101", "202", "303"):
+            frame[:] = print_text(text).resize((300, 120))
+            yield frame
+
+    assert [page.text for page in reader.map(frames())] == ["101", "202", "303"]

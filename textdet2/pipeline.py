@@ -17,7 +17,7 @@ from textdet2.stages.direction import RIGHT, page_direction
 from textdet2.stages.ground import is_mostly_plain
 from textdet2.stages.layout import lay_out
 from textdet2.stages.lines import Line, link_lines
-from textdet2.stages.orient import Sheet, read_sheets
+from textdet2.stages.orient import PageLines, read_oriented
 from textdet2.stages.recognize import CropRecognizer, Recognizer, Region
 from textdet2.stages.rectify import Rectifier
 from textdet2.stages.rescore import Reading, Rescorer
@@ -60,6 +60,7 @@ class Pipeline:
     @classmethod
     def from_networks(cls, networks: Networks, settings: Settings, charset: Charset) -> "Pipeline":
         """The pipeline of a model whose parts each take pixels."""
+        settings = settings.for_charset(charset)
         reading = settings.link_gap, settings.end_margin, settings.columns_per_height
         return cls(
             settings,
@@ -86,6 +87,8 @@ class Pipeline:
             return self.recognize(images, options)
         if not self.reads:
             return self.detect(images, options)
+        if options.upright and self.reading_detector:
+            raise InputError("this model turns each word as it finds it, so it takes no `upright`")
         rescorer = self._rescorer(options)
         detector = self.reading_detector or self.detector
         least = (
@@ -138,16 +141,16 @@ class Pipeline:
 
     def recognize(self, crops: Images, options: Options) -> list[list[Word]]:
         """Reads images that are each one word or line."""
-        (rectifier, recognizer), rescorer = self._readers(), self._rescorer(options)
+        (rectifier, recognizer), rescorer = self._reading_stages(), self._rescorer(options)
         margin = min(recognizer.end_margin, _GIVEN_MARGIN)
-        sheets = [
-            Sheet([shape], RIGHT, link_lines(crop, [shape], 0, margin))
+        oriented = [
+            PageLines([shape], RIGHT, link_lines(crop, [shape], 0, margin))
             for crop, shape in zip(crops, rectifier.fit_crops(crops), strict=True)
         ]
-        read_sheets(sheets, partial(_read, recognizer, rescorer), options.upright, False)
+        read_oriented(oriented, partial(_read, recognizer, rescorer), options.upright, False)
         pages = []
-        for crop, sheet in zip(crops, sheets, strict=True):
-            word = _as_one_word(sheet.best[0])
+        for crop, lines in zip(crops, oriented, strict=True):
+            word = _as_one_word(lines.best[0])
             word.polygon, word.line, word.block = whole_image(*crop.shape[1::-1]), 0, 0
             pages.append([word])
         return pages
@@ -161,7 +164,7 @@ class Pipeline:
     def _rescorer(self, options: Options) -> Rescorer:
         return Rescorer(self.charset, self.settings.spelling_weight, options)
 
-    def _readers(self) -> tuple[Rectifier, Recognizer]:
+    def _reading_stages(self) -> tuple[Rectifier, Recognizer]:
         if self.reading_detector:
             raise InputError("this model reads only the words that it finds itself")
         if self.rectifier is None or self.recognizer is None:
@@ -177,19 +180,19 @@ class Pipeline:
         as_given: bool,
     ) -> list[list[ReadLine]]:
         """The lines of each image. Polygons that are taken `as_given` are a line each."""
-        rectifier, recognizer = self._readers()
+        rectifier, recognizer = self._reading_stages()
         gap = recognizer.link_gap if self.settings.split_words and not as_given else 0
         margin = recognizer.end_margin if gap else min(recognizer.end_margin, _GIVEN_MARGIN)
         directions = [page_direction(page, upright) for page in polygons]
         read, pages = partial(_read, recognizer, rescorer), rectifier(images, polygons, directions)
         if gap and any(map(is_square, self.charset.characters)):
             pages = [*map(partial(string_characters, read, upright), images, polygons, pages)]
-        sheets = [
-            Sheet(shapes, direction, link_lines(image, shapes, gap, margin))
+        oriented = [
+            PageLines(shapes, direction, link_lines(image, shapes, gap, margin))
             for image, direction, shapes in zip(images, directions, pages, strict=True)
         ]
-        read_sheets(sheets, read, upright, gap > 0)
-        return [sheet.best for sheet in sheets]
+        read_oriented(oriented, read, upright, gap > 0)
+        return [lines.best for lines in oriented]
 
     def _words(self, read: ReadLine, outlines: list[Outline]) -> list[Word]:
         """The believable words of a line."""

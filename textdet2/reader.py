@@ -39,6 +39,7 @@ Words = str | os.PathLike[str] | Iterable[str] | Lexicon
 _BATCH_BYTES = 8_000_000  # A batch is full with this many bytes of pixels,
 _BATCH_PAGES, _BATCH_CROPS = 4, 64  # or with this many images.
 _MAX_OVERLAP_BYTES = 100_000_000  # a larger batch is let go before the next is decoded
+_MAX_COORDINATE = 1e9  # The area of a polygon far beyond this would overflow.
 
 logger = logging.getLogger(__name__)
 
@@ -104,13 +105,14 @@ class Reader:
         self._spec, self._options = state
         self._pipeline = self._spec.build()
         self._resolve({})
+        self._uses_torch = self._spec.uses_torch
         self._has_warned = False
 
     @property
     def concurrent_batches(self) -> int:
         """How many calls of `process` gain from running at once."""
         # One batch's networks can run while another's geometry does. Two torch calls would clash.
-        return 1 if self._spec.threads == 1 or self._spec.uses_torch else 2
+        return 1 if self._spec.threads == 1 or self._uses_torch else 2
 
     def __call__(self, image: ImageLike, **options: Any) -> Result:
         """Finds and reads the words of an image."""
@@ -150,7 +152,7 @@ class Reader:
         if isinstance(images, str | bytes | os.PathLike):
             raise InputError("`map` takes several images; put one in a list")
         check_frame_rate(frame_rate)
-        pages = chain.from_iterable(load_pages(image, frame_rate) for image in images)
+        pages = chain.from_iterable(load_pages(_snapshot(image), frame_rate) for image in images)
         yield from follow(self._overlapped(pages, task, vars(self._resolve(options))))
 
     def process(self, pages: Sequence[LoadedPage], task: Task, **options: Any) -> list[Result]:
@@ -216,6 +218,11 @@ def is_full_batch(pages: Collection[LoadedPage], task: Task = "spot") -> bool:
     return len(pages) >= most or _count_bytes(pages) >= _BATCH_BYTES
 
 
+def _snapshot(image: ImageLike | Remainder) -> ImageLike | Remainder:
+    """A camera may write its next frame into the same array before this one has been read."""
+    return image.copy() if isinstance(image, np.ndarray) else image
+
+
 def _batches(pages: Iterable[LoadedPage], task: Task) -> Iterator[list[LoadedPage]]:
     batch: list[LoadedPage] = []
     for page in pages:
@@ -248,6 +255,7 @@ def _check_polygon(polygon: ArrayLike) -> np.ndarray:
         points = np.asarray(polygon, np.float32)
     except (ValueError, TypeError):
         points = np.zeros(0, np.float32)
-    if points.ndim != 2 or points.shape[1] != 2 or len(points) < 3 or not np.isfinite(points).all():
+    is_finite = (np.abs(points) <= _MAX_COORDINATE).all()
+    if points.ndim != 2 or points.shape[1] != 2 or len(points) < 3 or not is_finite:
         raise InputError(f"a polygon must be three or more finite (x, y) points, not {polygon!r}")
     return points

@@ -2,6 +2,7 @@
 # batches that suit a CPU; docs/training.md makes the files under datasets/.
 _BASE_: mobile_imagenet.yaml
 MODEL:
+  CHARSET: ""  # that of the weights
   FILE: spotter-mobile
 DATASETS:
   TRAIN:

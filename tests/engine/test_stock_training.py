@@ -122,3 +122,20 @@ def test_coco_scores_a_photo_that_exif_turns(tmp_path, print_text):
         build_model(cfg), build_detection_test_loader(cfg, "turned"), evaluator
     )
     assert results["segm"]["AP50"] == pytest.approx(100)
+
+
+def test_a_recognizer_learns_from_every_word_crop(tmp_path, print_text):
+    print_text("Harbour").crop((34, 34, 230, 90)).save(path := tmp_path / "a.png")
+    page = Page(str(path), 196, 56, [Word(whole_image(196, 56), "Harbour")])
+    register_pages("one_crop", [page], crops=True, case_sensitive=False)
+    cfg = get_config("spotter-mobile", ["MODEL.META_ARCHITECTURE", "TextRecognizer"])
+    mapper, model, (record,) = (
+        TextDatasetMapper(cfg),
+        build_model(cfg),
+        DatasetCatalog.get("one_crop"),
+    )
+    for _ in range(5):
+        (stack,) = model.collator([mapper(record)])
+        assert model.charset.decode(stack["word_classes"].tolist()).lower() == "harbour"
+        assert stack["word_trust"].tolist() == [[0, 1]]
+    assert model.losses([mapper(record | {"annotations": []})])["loss_none"].requires_grad

@@ -112,3 +112,5 @@ def test_a_small_file_cannot_build_a_huge_model(tmp_path, key, value):
     write_model(tmp_path / "m", replace(info, config={**info.config, key: value}), {})
     with pytest.raises(InputError, match="asks for over 100,000,000 parameters"):
         build_model(get_config(tmp_path / "m"))
+    with pytest.raises(InputError, match="asks for over 100,000,000 parameters"):
+        build_model(get_config("spotter-mobile", ["MODEL.WEIGHTS", str(tmp_path / "m")]))

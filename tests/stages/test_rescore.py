@@ -115,3 +115,13 @@ def test_spelling_settles_only_doubts(decode, columns, text):
 )
 def test_a_lexicon_keeps_marks_and_replaces_only_what_could_be_its_entry(decode, columns, text):
     assert decode(*columns, lexicon=["Garden", "12345", "total", "New York", "St."]).text == text
+
+
+@pytest.mark.parametrize(("rival", "text"), [(0.01, "12346"), (0.3, "12345")])
+def test_a_lexicon_changes_a_number_only_if_it_is_in_real_doubt(decode, rival, text):
+    assert decode(*"1234", {"6": 1 - rival, "5": rival}, lexicon=["12345"]).text == text
+
+
+def test_a_lexicon_keeps_to_what_is_allowed(decode):
+    assert decode(*spelt("12.50"), allow=DIGITS, lexicon=["1250"]).text == "12 50"
+    assert decode(*"GAR", "BD", *"EN", allow="GARBDEN", lexicon=["garden"]).text == "GARDEN"

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from textdet2 import register
 from textdet2.errors import InputError
-from textdet2.io.files import atomic_write
 from textdet2.model_zoo import DEFAULT_MODEL, find_model
 
 if TYPE_CHECKING:
@@ -103,8 +102,7 @@ def run(args: argparse.Namespace) -> int:
             f"The trained one is {chosen}",
             file=sys.stderr,
         )
-    with atomic_write(model_file) as file:
-        file.write((find_model(args.model) if now < was else chosen).read_bytes())
+    _write_model(args.model if now < was else chosen, model_file)
     print(f"wrote {model_file}")
     return 0
 
@@ -170,6 +168,14 @@ def _score(cfg: "CfgNode", model: str | Path) -> dict[str, Any]:
     own = get_config(model, ["MODEL.DEVICE", cfg.MODEL.DEVICE])
     (scores,) = Trainer.test(cfg, Trainer.build_model(own)).values()
     return scores
+
+
+def _write_model(source: str | Path, path: Path) -> None:
+    from textdet2.config import get_config
+    from textdet2.modeling.weights import load_model, save_model
+
+    cfg = get_config(source, ["MODEL.DEVICE", "cpu"])
+    save_model(load_model(cfg), cfg, path)
 
 
 def _print_scores(when: str, results: dict[str, Any]) -> None:

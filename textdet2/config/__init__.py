@@ -26,6 +26,7 @@ from textdet2.stages.settings import Settings
 __all__ = [
     "CONFIG_DIR",
     "add_textdet2_config",
+    "adopt_settings",
     "architecture_of",
     "build_charset",
     "build_settings",

@@ -20,7 +20,7 @@ def add_boundary_config(cfg: CfgNode) -> None:
     box.LOSS_WEIGHT = 1.0
 
     _add_point_config(node)
-    _add_reader_config(node)
+    _add_recognizer_config(node)
 
 
 def _add_point_config(node: CfgNode) -> None:
@@ -36,7 +36,7 @@ def _add_point_config(node: CfgNode) -> None:
     points.LOSS_WEIGHT = 1.0
 
 
-def _add_reader_config(node: CfgNode) -> None:
+def _add_recognizer_config(node: CfgNode) -> None:
     recognizer = node.READER = CfgNode()
     recognizer.IN_FEATURES = ("p2", "p3", "p4", "p5")
     recognizer.CROP_SIZE = (8, 32)

@@ -55,6 +55,8 @@ def read_yaml(path: str) -> dict[str, Any]:
             keys = flatten(CfgNode.load_yaml_with_base(path, allow_unsafe=False))
         except (TypeError, AttributeError):
             raise ValueError("it is empty, or holds no keys") from None
+        except OSError as error:  # as from a _BASE_ that is not there
+            raise ValueError(error) from None
     return upgrade_config(keys) if is_format_1_run(keys) else rename_keys(keys)
 
 

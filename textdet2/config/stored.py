@@ -27,6 +27,17 @@ _RUN_KEYS = frozenset(
         *("DEVICE", "MASK_ON", "TIMM.PRETRAINED"),
     )
 )
+_CHECKPOINT_SUFFIXES = (".pth", ".pt", ".ckpt")
+# For each part, how the names of its tensors begin, and those of its keys.
+_TENSORS = {"detector": "head.", "rectifier": "rectifier.", "recognizer": "recognizer."}
+_KEYS = {
+    "detector": ("MODEL.BIREG.", "MODEL.BACKBONE.", "MODEL.TIMM.", "MODEL.RESNETS.", "MODEL.FPN."),
+    "rectifier": ("MODEL.RECTIFIER.",),
+    "recognizer": (
+        "MODEL.RECOGNIZER.",
+        *(f"INFERENCE.{key}" for key in ("END_MARGIN", "LINK_GAP", "COLUMNS_PER_HEIGHT")),
+    ),
+}
 
 
 def stored_config(cfg: CfgNode) -> dict[str, Any]:
@@ -47,6 +58,7 @@ def adopt_settings(cfg: CfgNode) -> None:
             break
     else:
         return
+    info = _overlay(model, info) if source == model.WEIGHTS else info
     current, baseline = flatten(cfg), flatten(default_config())
     if model.SETTINGS_FROM and (previous := find_info(model.SETTINGS_FROM)):
         baseline |= previous.config
@@ -55,6 +67,18 @@ def adopt_settings(cfg: CfgNode) -> None:
     if model.PARTIAL_LOAD and is_other_kind and "MODEL.META_ARCHITECTURE" in chosen:
         chosen |= set(current)  # The file only lends some tensors.
     apply_settings(cfg, {k: v for k, v in info.config.items() if k not in chosen}, source)
+
+
+def _overlay(model: CfgNode, weights: ModelInfo) -> ModelInfo:
+    """What results from loading weights, which may be of only some parts, over MODEL.FILE."""
+    is_own_kind = weights.config.get("MODEL.META_ARCHITECTURE") == model.META_ARCHITECTURE
+    whole = find_info(model.FILE) if model.FILE and not is_own_kind else None
+    if whole is None or not set() < set(weights.parts) < set(whole.parts):
+        return weights
+    prefixes = tuple(prefix for part in weights.parts for prefix in _KEYS.get(part, ()))
+    own = {key: value for key, value in weights.config.items() if key.startswith(prefixes)}
+    charset = weights.charset if "recognizer" in weights.parts else whole.charset
+    return ModelInfo(whole.config | own, charset, whole.parts)
 
 
 def apply_settings(cfg: CfgNode, keys: Mapping[str, Any], source: str) -> None:
@@ -82,7 +106,7 @@ def apply_settings(cfg: CfgNode, keys: Mapping[str, Any], source: str) -> None:
 def find_info(source: str) -> ModelInfo | None:
     """What a model file or a checkpoint says of its model; None for other weights, or none."""
     path = Path(source)
-    if path.suffix == ".pth":
+    if path.suffix in _CHECKPOINT_SUFFIXES:
         with suppress(InputError):
             return checkpoint_info(load_checkpoint_file(path), path.parent)
     elif source in MODELS or (path.exists() and path.suffix != ".pkl"):
@@ -105,7 +129,9 @@ def checkpoint_info(checkpoint: Any, folder: Path) -> ModelInfo | None:
     points = next((v.tolist() for name, v in state.items() if name.endswith(".code_points")), None)
     charset = Charset("".join(map(chr, points))) if points else Charset.load("ascii")
     config = {key: value for key, value in keys.items() if _is_stored(key)}
-    return ModelInfo(config, charset, ()) if config or points else None
+    names = rename_tensors(state)
+    parts = tuple(p for p, start in _TENSORS.items() if any(n.startswith(start) for n in names))
+    return ModelInfo(config, charset, parts) if config or points else None
 
 
 def load_checkpoint_file(path: str | os.PathLike[str]) -> Any:
@@ -121,9 +147,10 @@ def build_charset(cfg: CfgNode) -> Charset:
     """MODEL.CHARSET, or else the charset of the weights, or else printable ASCII."""
     model = cfg.MODEL
     if not model.CHARSET:
-        for source in filter(None, (model.WEIGHTS, model.FILE)):
-            if info := find_info(source):
-                return info.charset
+        if model.WEIGHTS and (info := find_info(model.WEIGHTS)):
+            return _overlay(model, info).charset
+        if model.FILE and (info := find_info(model.FILE)):
+            return info.charset
     return Charset.load(model.CHARSET or "ascii")
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from detectron2.config import CfgNode
 from detectron2.utils import comm
 
-from textdet2.config import architecture_of
+from textdet2.config import architecture_of, build_settings
 from textdet2.data.crop_batches import RecognizerBatches, RectifierBatches
 from textdet2.data.cutout_samplers import build_cutout_sampler
 from textdet2.data.decoding import skipping_unusable
@@ -83,7 +83,8 @@ def build_batch_makers(cfg: CfgNode, charset: Charset) -> list[BatchMaker]:
         makers.append(_detector_maker(cfg, sources, images))
     crops, boxes = sizes.get("recognizer"), sizes.get("rectifier")
     if crops or boxes:
-        cutouts = build_cutout_sampler(cfg, sources, cfg.INFERENCE.LINK_GAP)
+        link_gap = build_settings(cfg).for_charset(charset).link_gap
+        cutouts = build_cutout_sampler(cfg, sources, link_gap)
         if crops:
             makers.append(partial(RecognizerBatches.from_config(cfg, charset).draw, cutouts, crops))
         if boxes:

@@ -46,7 +46,8 @@ class Collator:
         if not samples:
             return []
         scenes = [*map(self._scene, samples)]
-        stacks = [self._stack_images(self.targets, scenes)] if self.targets else []
+        whole = [scene for scene in scenes if scene.trust.outlined]
+        stacks = [self._stack_images(self.targets, whole)] if self.targets and whole else []
         if self.recognizer or self.rectifier:
             rng = np.random.default_rng(int(torch.randint(1 << 62, ())))
             gap = self.recognizer.settings.link_gap if self.recognizer else 0
@@ -60,7 +61,7 @@ class Collator:
 
     def _scene(self, sample: dict[str, Any]) -> Scene:
         image = to_pixels(sample["image"])
-        trust = Trust(sample.get("case_sensitive", True), sample.get("punctuated", True))
+        trust = Trust.from_flags(sample)
         size = image.shape[0], image.shape[1]
         return Scene(size, annotations_of(sample, self.num_points), partial(shrink, image), trust)
 

@@ -79,7 +79,8 @@ class RecognizerBatches(CropBatches):
     def from_config(cls, cfg: CfgNode, charset: Charset) -> "RecognizerBatches":
         word = cfg.INPUT.WORD
         common = Photometric.from_config(cfg), word.JITTER, word.INVERT_PROB, word.END_JITTER[0]
-        return cls(*common, charset, word.GROUPS, word.STRETCH, build_settings(cfg))
+        settings = build_settings(cfg).for_charset(charset)
+        return cls(*common, charset, word.GROUPS, word.STRETCH, settings)
 
     def stack(self, lines: Sequence[Cutout], rng: np.random.Generator) -> dict[str, Any]:
         bands = [self._band(line, rng) for line in lines]
@@ -122,9 +123,8 @@ class RecognizerBatches(CropBatches):
         else:
             band = curved_band(jitter_points(line.points, self.jitter, rng, margin=0))
         ends = self.settings.end_margin * rng.uniform(0, 1.4, 2)
-        if (
-            self.settings.link_gap
-        ):  # A recognizer of single words learns to pass over their neighbours.
+        # A recognizer of single words learns to pass over their neighbours.
+        if self.settings.link_gap:
             ends = np.minimum(ends, line.room[[0, -1], [0, 1]])
         band = extend_band(band, *rng.laplace(ends, self.end_jitter))
         return pad_points(band, rng.uniform(0.02, 0.12))

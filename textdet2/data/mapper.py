@@ -20,8 +20,8 @@ class TextMapper:
     """Turns a scene into a training sample.
 
     A sample has "image" (uint8, CHW, RGB), "instances", "ignore_polygons", and the dataset's
-    "case_sensitive" and "punctuated". The instances have gt_boxes, gt_classes, gt_polygons,
-    gt_texts, gt_points and gt_ordered.
+    "case_sensitive", "punctuated" and "crops". The instances have gt_boxes, gt_classes,
+    gt_polygons, gt_texts, gt_points and gt_ordered.
     """
 
     views: ViewSampler
@@ -39,13 +39,7 @@ class TextMapper:
         )
 
     def __call__(self, scene: Scene, rng: np.random.Generator) -> dict[str, Any]:
-        image, labels = self.augment(scene, rng)
-        return {
-            "image": to_tensor(image),
-            **to_fields(labels, self.views.size),
-            "case_sensitive": scene.trust.case_sensitive,
-            "punctuated": scene.trust.punctuated,
-        }
+        return _to_sample(*self.augment(scene, rng), scene.trust)
 
     def augment(self, scene: Scene, rng: np.random.Generator) -> tuple[np.ndarray, Annotations]:
         """A random view of a scene, and the labels of that view."""
@@ -60,15 +54,29 @@ class TextMapper:
 
 class TextDatasetMapper:
     """`TextMapper` for Detectron2's own loaders. Unlike `DatasetMapper` it keeps the texts, and
-    knows that a mirrored or cut word has none."""
+    knows that a mirrored or cut word has none. A word crop is passed on whole."""
 
     def __init__(self, cfg: CfgNode) -> None:
         self._mapper, self._k = TextMapper.from_config(cfg), points_per_side(cfg)
+        self._detects = "detector" in architecture_of(cfg).parts_of(cfg)
 
     def __call__(self, record: dict[str, Any]) -> dict[str, Any]:
-        trust = Trust(record.get("case_sensitive", True), record.get("punctuated", True))
-        sample = self._mapper(Scene.from_record(record, self._k, trust), seeded_rng())
+        scene = Scene.from_record(record, self._k, Trust.from_flags(record))
+        if self._detects and scene.trust.outlined:
+            sample = self._mapper(scene, seeded_rng())
+        else:  # The model augments each line as it cuts it out.
+            sample = _to_sample(scene.pixels(1), scene.labels, scene.trust)
         return {"height": record["height"], "width": record["width"], **sample}
+
+
+def _to_sample(image: np.ndarray, labels: Annotations, trust: Trust) -> dict[str, Any]:
+    return {
+        "image": to_tensor(image),
+        **to_fields(labels, image.shape[:2]),
+        "case_sensitive": trust.case_sensitive,
+        "punctuated": trust.punctuated,
+        "crops": not trust.outlined,
+    }
 
 
 def points_per_side(cfg: CfgNode) -> int:

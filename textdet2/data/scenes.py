@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -36,6 +36,16 @@ class Trust(NamedTuple):
     outlined: bool = True  # Not so for word crops, whose outline is only their image's edge.
     lines: bool = False  # A label with a space in it outlines several words.
 
+    @classmethod
+    def from_flags(cls, flags: Mapping[str, Any]) -> "Trust":
+        """From a dataset's metadata, or from one of its records or samples."""
+        return cls(
+            flags.get("case_sensitive", True),
+            flags.get("punctuated", True),
+            outlined=not flags.get("crops", False),
+            lines=flags.get("lines", False),
+        )
+
 
 FULL_TRUST = Trust()
 
@@ -68,13 +78,7 @@ class LabelledScenes:
         records = load_records(name)
         logger.info("%s: %s", name, summarize(records, charset))
         self.word_counts, self._records = count_words(records), shareable(records)
-        metadata = MetadataCatalog.get(name)
-        self._trust = Trust(
-            metadata.get("case_sensitive", True),
-            metadata.get("punctuated", True),
-            outlined=not metadata.get("crops", False),
-            lines=metadata.get("lines", False),
-        )
+        self._trust = Trust.from_flags(MetadataCatalog.get(name).as_dict())
         self._k = k
         self._scenes: dict[int, Scene] = {}
 

@@ -66,7 +66,7 @@ class Journal:
 
 
 def _parse(line: bytes) -> Page:
-    """The exact inverse of `Page.to_dict`, where the label reader would tidy the texts."""
+    """The exact inverse of `Page.to_dict`, where the label parser would tidy the texts."""
     record = parse_json_line(line.decode("utf-8-sig"))
     words = [
         Word(**{**word, "polygon": np.reshape(word["polygon"], (-1, 2))})

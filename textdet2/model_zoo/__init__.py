@@ -7,7 +7,7 @@ from textdet2.errors import InputError
 
 DEFAULT_MODEL = "spotter-mobile"
 MODELS = {
-    "spotter-mobile": "BiReg outlines, boundary points and a CTC reader; small and fast",
+    "spotter-mobile": "BiReg outlines, boundary points and a CTC recognizer; small and fast",
     "boundary-mobile": "The Boundary paper's spotter at a small size; for studying that method",
 }
 

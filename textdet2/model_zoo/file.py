@@ -4,7 +4,6 @@ It holds data only, so loading one runs no code from it.
 """
 
 import json
-import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -78,13 +77,6 @@ def read_tensors(path: Path) -> dict[str, np.ndarray]:
     with _open(path) as file:
         names = file.keys()
         return rename_tensors({name: file.get_tensor(name) for name in names})
-
-
-def count_values(path: Path) -> int:
-    """The size of all its tensors together, from the header alone."""
-    with _open(path) as file:
-        names = file.keys()
-        return sum(math.prod(file.get_slice(name).get_shape()) for name in names)
 
 
 def write_model(path: Path, info: ModelInfo, tensors: Mapping[str, np.ndarray]) -> None:

@@ -83,6 +83,9 @@ class PipelineModel(TextModel):
         for stack in (*stacks, *self.collator(images)):
             for name, loss in self._losses(stack).items():
                 terms[name].append(loss)
+        if not terms and any(sample["instances"].has("gt_texts") for sample in images):
+            # By chance no word of these images could be used.
+            return {"loss_none": 0 * torch.stack([p.sum() for p in self.parameters()]).sum()}
         if not terms:
             raise InputError(
                 f"the batch has nothing for a {type(self).__name__} to learn from; "

@@ -34,8 +34,10 @@ class ExportedModel:
         return cls(info, dict(graphs))
 
     def save(self, folder: Path) -> None:
-        """Writes `model.json` last, so that a folder which has it is whole."""
-        for name, content in self.files().items():
+        """Removes `model.json` first and writes it last, so that a folder which has it is whole."""
+        files = self.files()
+        (folder / INFO_FILE).unlink(missing_ok=True)
+        for name, content in files.items():
             with atomic_write(folder / name) as file:
                 file.write(content)
 

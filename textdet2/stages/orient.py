@@ -24,7 +24,7 @@ _MAX_EXTENSIONS = 3
 
 
 @dataclass(eq=False)
-class Sheet:
+class PageLines:
     """One image's shapes, the direction that its page seems to have, and its lines as last read."""
 
     shapes: Sequence[Shape]
@@ -37,23 +37,23 @@ class Sheet:
         return np.array([shape.points for shape in self.shapes])
 
 
-def read_sheets(sheets: Sequence[Sheet], read: Read, upright: bool, lengthen: bool) -> None:
-    """Fills in each sheet's `best`. Every step reads the lines of all the sheets at once.
+def read_oriented(pages: Sequence[PageLines], read: Read, upright: bool, lengthen: bool) -> None:
+    """Fills in each page's `best`. Every step reads the lines of all the pages at once.
 
     Args:
         lengthen: read further where a line's text runs on past its outlines.
     """
-    firsts = _read_each(read, [dict(enumerate(sheet.lines)) for sheet in sheets])
-    for sheet, first in zip(sheets, firsts, strict=True):
-        sheet.best = list(first.values())
+    firsts = _read_each(read, [dict(enumerate(page.lines)) for page in pages])
+    for page, first in zip(pages, firsts, strict=True):
+        page.best = list(first.values())
     if not upright:
-        _settle_sense(sheets, read)
-    _settle_axis(sheets, read, upright)
+        _settle_sense(pages, read)
+    _settle_axis(pages, read, upright)
     for _ in range(_MAX_EXTENSIONS if lengthen else 0):
-        pages = [extend_lines(sheet.best, sheet.words) for sheet in sheets]
-        wanted = [{i: x for i, x in enumerate(page) if isinstance(x, Line)} for page in pages]
-        for sheet, page, again in zip(sheets, pages, _read_each(read, wanted), strict=True):
-            sheet.best = [x if isinstance(x, ReadLine) else again[i] for i, x in enumerate(page)]
+        longer = [extend_lines(page.best, page.words) for page in pages]
+        wanted = [{i: x for i, x in enumerate(new) if isinstance(x, Line)} for new in longer]
+        for page, new, again in zip(pages, longer, _read_each(read, wanted), strict=True):
+            page.best = [x if isinstance(x, ReadLine) else again[i] for i, x in enumerate(new)]
         if not any(wanted):
             break
 
@@ -63,76 +63,74 @@ def _read_each(read: Read, wanted: list[dict[int, Line]]) -> list[dict[int, Read
     return [{i: next(results) for i in lines} for lines in wanted]
 
 
-def _settle_sense(sheets: Sequence[Sheet], read: Read) -> None:
+def _settle_sense(pages: Sequence[PageLines], read: Read) -> None:
     """Reads doubtful lines upside down, and all the others too where that turns their page."""
     doubtful = [
-        {
-            i: first.line.reversed()
-            for i, first in enumerate(sheet.best)
-            if _is_doubtful(sheet, first)
-        }
-        for sheet in sheets
+        {i: first.line.reversed() for i, first in enumerate(page.best) if _is_doubtful(page, first)}
+        for page in pages
     ]
     seconds = _read_each(read, doubtful)
-    turned = [*map(_is_upside_down, sheets, seconds)]
+    turned = [*map(_is_upside_down, pages, seconds)]
     others = [
-        {i: line.reversed() for i, line in enumerate(sheet.lines) if is_turned and i not in second}
-        for sheet, second, is_turned in zip(sheets, seconds, turned, strict=True)
+        {i: line.reversed() for i, line in enumerate(page.lines) if is_turned and i not in second}
+        for page, second, is_turned in zip(pages, seconds, turned, strict=True)
     ]
-    for sheet, second, more, is_turned in zip(
-        sheets, seconds, _read_each(read, others), turned, strict=True
+    for page, second, more, is_turned in zip(
+        pages, seconds, _read_each(read, others), turned, strict=True
     ):
-        sheet.direction = -sheet.direction if is_turned else sheet.direction
+        page.direction = -page.direction if is_turned else page.direction
         for i, rival in (second | more).items():
-            logit = _reversed_logit(sheet, rival.line)
-            sheet.best[i] = _better(sheet.best[i], rival, logit, sheet.direction)
+            logit = _reversed_logit(page, rival.line)
+            page.best[i] = _better(page.best[i], rival, logit, page.direction)
 
 
-def _settle_axis(sheets: Sequence[Sheet], read: Read, upright: bool) -> None:
+def _settle_axis(pages: Sequence[PageLines], read: Read, upright: bool) -> None:
     """Reads doubtful lone words along their other axis: a tall box may be a letter or a word."""
     for sense in (1,) if upright else (1, -1):
-        rivals = _read_each(read, [_across(sheet, sense) for sheet in sheets])
-        for sheet, lines in zip(sheets, rivals, strict=True):
+        rivals = _read_each(read, [_across(page, sense) for page in pages])
+        for page, lines in zip(pages, rivals, strict=True):
             for i, rival in lines.items():
-                logit = sheet.shapes[rival.line.members[0]].across_logit
-                sheet.best[i] = _better(sheet.best[i], rival, logit, sheet.direction)
+                logit = page.shapes[rival.line.members[0]].across_logit
+                page.best[i] = _better(page.best[i], rival, logit, page.direction)
 
 
-def _across(sheet: Sheet, sense: int) -> dict[int, Line]:
+def _across(page: PageLines, sense: int) -> dict[int, Line]:
     lines = {
         i: replace(read.line, words=shape.across[None, ::sense])
-        for i, read in enumerate(sheet.best)
+        for i, read in enumerate(page.best)
         if len(read.line.members) == 1
-        and (shape := sheet.shapes[read.line.members[0]]).across_logit > _PLAUSIBLE
-        and (read.quality < _SURE or (len(read.text) == 1 and _is_steep(sheet, read.line)))
+        and (shape := page.shapes[read.line.members[0]]).across_logit > _PLAUSIBLE
+        and (read.quality < _SURE or (len(read.text) == 1 and _is_steep(page, read.line)))
     }
-    room = room_beside([*lines.values()], sheet.words, 1.0) if lines else []
+    if not lines:
+        return {}
+    room = room_beside([*lines.values()], page.words, 1.0)
     return {
         i: with_margins(line, np.minimum(min(line.margins), free))
         for (i, line), free in zip(lines.items(), room, strict=True)
     }
 
 
-def _is_steep(sheet: Sheet, line: Line) -> bool:
-    return bool(abs(line.direction @ sheet.direction) < 0.5)
+def _is_steep(page: PageLines, line: Line) -> bool:
+    return bool(abs(line.direction @ page.direction) < 0.5)
 
 
-def _reversed_logit(sheet: Sheet, line: Line) -> float:
-    return sum(sheet.shapes[i].reversed_logit for i in line.members) / len(line.members)
+def _reversed_logit(page: PageLines, line: Line) -> float:
+    return sum(page.shapes[i].reversed_logit for i in line.members) / len(line.members)
 
 
-def _is_doubtful(sheet: Sheet, read: ReadLine) -> bool:
-    is_open = read.quality < _SURE or _is_steep(sheet, read.line)
-    return is_open and _reversed_logit(sheet, read.line) > _PLAUSIBLE
+def _is_doubtful(page: PageLines, read: ReadLine) -> bool:
+    is_open = read.quality < _SURE or _is_steep(page, read.line)
+    return is_open and _reversed_logit(page, read.line) > _PLAUSIBLE
 
 
-def _is_upside_down(sheet: Sheet, seconds: dict[int, ReadLine]) -> bool:
+def _is_upside_down(page: PageLines, seconds: dict[int, ReadLine]) -> bool:
     """Only letters vote, since digits often read as well one way as the other."""
     votes = [0, 0]
-    for i, first in enumerate(sheet.best):
+    for i, first in enumerate(page.best):
         is_turned = i in seconds and seconds[i].quality > first.quality + _UPRIGHT_LEAD
         winner = seconds[i] if is_turned else first
-        if winner.quality >= _SURE and not _is_steep(sheet, first.line):
+        if winner.quality >= _SURE and not _is_steep(page, first.line):
             votes[is_turned] += sum(map(str.isalpha, winner.text))
     return votes[True] > max(_TURNED_SHARE * sum(votes), 3)
 

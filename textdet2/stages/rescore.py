@@ -20,10 +20,12 @@ from textdet2.text.script import settle_script
 
 _BEAM = 16
 _FLOOR = 5e-4  # a text is in the running from this share of the best one's probability
-_LEXICON_FLOOR = 1e-4  # and a lexicon's entry from this
+_LEXICON_FLOOR = 1e-4  # and a lexicon's entry from this,
+_NUMBER_FLOOR = 0.1  # unless it changes a number, whose neighbours are all as plausible
 _CERTAIN = 0.9995  # No rule would change a text with this score.
 _MANY_CLASSES = 2000
 _TWINS = {c for script in ("LATIN", "GREEK", "CYRILLIC") for c in swaps_into(script).values()}
+_DIGITS = re.compile(r"\d+")
 _BARE_WORD = re.compile(r"([\W_]*)(.*?)([\W_]*)", re.DOTALL)
 
 
@@ -96,13 +98,15 @@ class Rescorer:
             return reading
         bare = _BARE_WORD.fullmatch(reading.text)
         assert bare is not None
-        least = self._log_prob(reading.text, lattice) + math.log(_LEXICON_FLOOR)
+        own = self._log_prob(reading.text, lattice)
         alphabet, probs = reading.char_probs
         for start, end in dict.fromkeys([bare.span(2), bare.span()]):
             word = reading.text[start:end]
             entry = self._lexicon.correct(word, CharProbs(alphabet, probs[start:end]))
+            entry = self.restriction.spell(entry) or word
             text = reading.text[:start] + entry + reading.text[end:]
             keeps_marks = len(bare[1] + bare[3]) <= sum(not c.isalnum() for c in text)
+            least = own + math.log(_NUMBER_FLOOR if _is_new_number(word, entry) else _LEXICON_FLOOR)
             if entry != word and keeps_marks and self._log_prob(text, lattice) >= least:
                 return reading._replace(text=text)
         return reading
@@ -150,6 +154,12 @@ class Rescorer:
 def _families(charset: Charset) -> np.ndarray:
     """For each class, a number that it shares with its other case, its accents and its twins."""
     return np.unique(["", *map(family_of, charset.characters)], return_inverse=True)[1]
+
+
+def _is_new_number(word: str, entry: str) -> bool:
+    """Whether digits change, other than a stray one among letters becoming a letter."""
+    before, after = _DIGITS.findall(word), _DIGITS.findall(entry)
+    return before != after and bool(before and (after or not any(map(str.isalpha, word))))
 
 
 def _log_sum(forms: list[Hypothesis]) -> float:

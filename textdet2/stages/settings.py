@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from textdet2.errors import InputError
 from textdet2.ops.grouping import GroupingRule
+from textdet2.text.charset import Charset
 
 if TYPE_CHECKING:
     from textdet2.text.lexicon import Lexicon
@@ -102,6 +103,10 @@ class Settings:
         names |= MODEL_SETTINGS
         return cls(**{name: keys[key] for key, name in names.items() if key in keys})
 
+    def for_charset(self, charset: Charset) -> "Settings":
+        """A recognizer that cannot write a space reads each word alone."""
+        return self if " " in charset.characters else replace(self, link_gap=0.0)
+
     @property
     def grouping_rule(self) -> GroupingRule:
         region, kernel = (
@@ -129,3 +134,5 @@ class Options:
     def __post_init__(self) -> None:
         if self.size is not None and not MIN_SIZE <= self.size <= MAX_SIZE:
             raise InputError(f"size must be from {MIN_SIZE} to {MAX_SIZE} pixels, not {self.size}")
+        if not isinstance(self.allow, str | None):
+            raise InputError(f"allow must be a string of characters, not {self.allow!r}")

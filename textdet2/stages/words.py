@@ -130,10 +130,10 @@ def join_words(read: ReadLine) -> Reading:
         for first, second in pairwise(read.readings)
     ]
     whole = _run_together(read.readings, ["", *spaces])
-    is_aligned = len(whole.char_probs.probs) == len(
-        whole.text
-    )  # A lexicon may have respelt a word.
-    return rescorer.correct(whole, rescorer.restriction(read.lattice)) if is_aligned else whole
+    is_respelt = len(whole.char_probs.probs) != len(whole.text)  # by the lexicon, word by word
+    if is_respelt or (any(spaces) and not has_space):
+        return whole
+    return rescorer.correct(whole, rescorer.restriction(read.lattice))
 
 
 def place_words(read: ReadLine) -> list[PlacedWord]:

@@ -49,6 +49,13 @@ class Restriction:
             restricted[..., target] += probs[..., source]
         return restricted
 
+    def spell(self, text: str) -> str | None:
+        """A text in whichever case is allowed; None if it has a forbidden character."""
+        if not self.forbids:
+            return text
+        spelt = "".join(c if c in self.characters else c.swapcase() for c in text)
+        return spelt if set(spelt) <= set(self.characters) else None
+
     def breaks(self, lattice: np.ndarray) -> np.ndarray:
         """The columns of forbidden characters between digits, which must not join those digits."""
         is_break = np.zeros(len(lattice), bool)

@@ -15,7 +15,7 @@ from textdet2.errors import InputError
 from textdet2.text.look_alikes import swaps_into
 
 ALPHANUMERIC_RUNS = re.compile(r"[^\W_]+")
-UNKNOWN = "\ufffd"  # stands for a run of letters that the charset lacks
+UNKNOWN = "\ufffd"  # stands for a letter that the charset lacks
 
 _ASCII = "".join(map(chr, range(32, 127)))
 _LATIN = _ASCII + "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿŒœ¡¿°§©®¢£¥€"

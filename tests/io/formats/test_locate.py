@@ -9,6 +9,7 @@ from textdet2.document import Page, Word
 from textdet2.errors import InputError
 from textdet2.io.formats import read_labels
 from textdet2.io.formats.crops import is_crop
+from textdet2.io.formats.names import image_key
 from textdet2.io.formats.orientation import to_stored_pixels
 from textdet2.io.images import load_image
 
@@ -104,3 +105,7 @@ def test_results_turn_back_onto_the_stored_pixels(tmp_path, orientation):
     word = Word(np.argwhere(seen)[:, ::-1] + 0.5)
     page = to_stored_pixels(Page(path, *seen.shape[::-1], [word]), path)
     assert (page.width, page.height, page.words[0].polygon.tolist()) == (8, 6, [[2.5, 1.5]])
+
+
+def test_a_name_of_zeros_is_a_name():
+    assert image_key("0.png") == image_key("gt_000.txt") != image_key("")

@@ -18,8 +18,8 @@ Record = dict[str, Any]
 class LazyRecords(Sequence[Record], Dataset[Record]):
     """Detectron2's own loaders leave a `Dataset` as it is, where they would copy a list."""
 
-    def __init__(self, labels: PackedLabels) -> None:
-        self.labels = labels
+    def __init__(self, labels: PackedLabels, flags: Record) -> None:
+        self.labels, self._flags = labels, flags
 
     def __len__(self) -> int:
         return len(self.labels.pages)
@@ -35,7 +35,7 @@ class LazyRecords(Sequence[Record], Dataset[Record]):
             page = self.labels.page(index)
         except InputError as error:
             raise UnusableImageError(str(error)) from None
-        return page_to_record(page, int(index) % len(self), self.labels.exif)
+        return page_to_record(page, int(index) % len(self), self.labels.exif) | self._flags
 
 
 def count_words(records: Sequence[Record]) -> np.ndarray:

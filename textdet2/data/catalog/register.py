@@ -6,6 +6,8 @@ The metadata of every entry:
     crops: each image is one cropped word.
     lines: a label may be a whole line of words.
     case_sensitive, punctuated: its transcriptions can be trusted in these respects.
+
+Each record repeats the last four, for mappers, which do not know its dataset.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,6 +25,8 @@ from textdet2.io.formats.labels import PackedLabels, open_labels
 from textdet2.io.formats.orientation import to_shown_pixels
 
 Records = Sequence[Record]
+
+_RECORD_FLAGS = ("crops", "lines", "case_sensitive", "punctuated")
 
 
 def register_builtin() -> None:
@@ -58,30 +62,36 @@ def register_pages(name: str, pages: Sequence[Page], exif: bool = True, **metada
     _register(name, partial(_to_records, pages, exif), **metadata)
 
 
-def _register(name: str, load: Callable[[], Records], crops: bool = False, **metadata: Any) -> None:
+def _register(
+    name: str, load: Callable[[Record], Records], crops: bool = False, **metadata: Any
+) -> None:
     DatasetCatalog.pop(name, None)
     MetadataCatalog.pop(name, None)
-    DatasetCatalog.register(name, load)
     defaults = {
         "thing_classes": ["text"],
         "evaluator_type": "text",
         "protocol": "recognition" if crops else "iou",
         "quads": False,
         "crops": crops,
+        "lines": False,
         "case_sensitive": True,
         "punctuated": True,
     }
-    MetadataCatalog.get(name).set(**(defaults | metadata))
+    metadata = defaults | metadata
+    MetadataCatalog.get(name).set(**metadata)
+    DatasetCatalog.register(name, partial(load, {k: metadata[k] for k in _RECORD_FLAGS}))
 
 
-def _load(path: str | Path, format: str | None, images: str | Path | None, exif: bool) -> Records:
+def _load(
+    path: str | Path, format: str | None, images: str | Path | None, exif: bool, flags: Record
+) -> Records:
     labels = open_labels(path, format, images, exif)
     if isinstance(labels, PackedLabels):
-        return LazyRecords(labels)
-    return _to_records(labels.attach_images(), labels.exif)
+        return LazyRecords(labels, flags)
+    return _to_records(labels.attach_images(), labels.exif, flags)
 
 
-def _to_records(pages: Sequence[Page], exif: bool) -> Records:
+def _to_records(pages: Sequence[Page], exif: bool, flags: Record) -> Records:
     """Detectron2 always turns an image by its EXIF tag, so labels that ignore it are turned too."""
     shown = pages if exif else map(to_shown_pixels, pages)
-    return [page_to_record(page, image_id) for image_id, page in enumerate(shown)]
+    return [page_to_record(page, image_id) | flags for image_id, page in enumerate(shown)]

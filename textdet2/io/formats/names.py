@@ -33,7 +33,7 @@ def image_name(path: str) -> str:
 def image_key(path: str) -> str:
     """The image name in a form to compare: case, accent encoding and zero padding do not count."""
     name = normalize(image_name(path)).casefold()
-    return name.lstrip("0") if name.isdigit() else name
+    return name.lstrip("0") or "0" if name.isdigit() else name
 
 
 def closest_paths(path: str, candidates: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What every label reader shares: fault reporting and the construction of words."""
+"""What every label parser shares: fault reporting and the construction of words."""
 
 import json
 import math
@@ -24,9 +24,9 @@ _Result = TypeVar("_Result")
 
 
 class Log:
-    """Where readers report malformed labels.
+    """Where parsers report malformed labels.
 
-    A strict log raises at the first fault. A lenient one lists the faults, lets the reader skip
+    A strict log raises at the first fault. A lenient one lists the faults, lets the parser skip
     what they concern, and remembers where each page and word was read.
     """
 

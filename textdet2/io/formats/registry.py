@@ -151,7 +151,7 @@ def _detect_text(file: LabelFile, text: str) -> str | None:
     if _YOLO_LINE.fullmatch(lines[0].strip()):
         raise InputError(f"{file}: these look like YOLO labels; export COCO instead")
     for pattern, name in _BY_LINE.items():
-        # One bad line, even the first, must not hide the format: its reader can say what is wrong.
+        # One bad line, even the first, must not hide the format: its parser can say what is wrong.
         matches = [bool(re.match(pattern, line)) for line in lines[:_SAMPLES] if line.strip()]
         if matches[0] or 2 * sum(matches) > len(matches):
             return name
