@@ -2,7 +2,6 @@ _BASE_: ../Base-BiReg.yaml
 MODEL:
   FILE: output/bireg/r50_synthtext/model_final.safetensors
 DATASETS:
-  TRAIN: [ctw1500_train]
-  VAL: [ctw1500_val]
+  TRAIN: [ctw1500_trainval]
   TEST: [ctw1500_test]
 OUTPUT_DIR: output/bireg/r50_ctw1500

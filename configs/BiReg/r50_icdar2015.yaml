@@ -2,8 +2,7 @@ _BASE_: ../Base-BiReg.yaml
 MODEL:
   FILE: output/bireg/r50_synthtext/model_final.safetensors
 DATASETS:
-  TRAIN: [icdar2015_train]
-  VAL: [icdar2015_val]
+  TRAIN: [icdar2015_trainval]
   TEST: [icdar2015_test]
 INFERENCE:
   SIZE: 736

@@ -2,8 +2,7 @@ _BASE_: ../Base-BiReg.yaml
 MODEL:
   FILE: output/bireg/r50_synthtext/model_final.safetensors
 DATASETS:
-  TRAIN: [td500_train, tr400_trainval]
-  VAL: [td500_val]
+  TRAIN: [td500_trainval, tr400_trainval]
   TEST: [td500_test]
 INFERENCE:
   SIZE: 736

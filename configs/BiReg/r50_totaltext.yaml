@@ -2,8 +2,7 @@ _BASE_: ../Base-BiReg.yaml
 MODEL:
   FILE: output/bireg/r50_synthtext/model_final.safetensors
 DATASETS:
-  TRAIN: [totaltext_train]
-  VAL: [totaltext_val]
+  TRAIN: [totaltext_trainval]
   TEST: [totaltext_test]
 TEST:
   TEXT:

@@ -3,8 +3,8 @@ _BASE_: r50_pretrain.yaml
 MODEL:
   FILE: output/boundary/r50_pretrain/model_final.safetensors
 DATASETS:
-  TRAIN: [icdar2013_train, icdar2015_train, totaltext_train]
-  TEST: [totaltext_val]
+  TRAIN: [icdar2013_trainval, icdar2015_trainval, totaltext_trainval]
+  TEST: [totaltext_test]
 INPUT:
   AUG:
     SIZE: (640, 640)

@@ -8,7 +8,7 @@ MODEL:
   BOUNDARY:
     LONG_SIDE: 1100
 DATASETS:
-  TRAIN: [synthtext_train]
+  TRAIN: [synthtext_trainval]
 INPUT:
   AUG:
     SIZE: (800, 800)

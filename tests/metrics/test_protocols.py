@@ -77,6 +77,13 @@ def test_td500_credits_a_difficult_hit_and_forgives_a_miss():
     assert count("td500", truths, [box(0, 10), box(0, 10)]) == (2, 2, 1, 1)
 
 
+def test_boxes_make_both_sides_upright():
+    rising = [Word(np.array([[0, 90], [100, 0], [100, 10], [0, 100.0]]))]
+    falling = [Word(rising[0].polygon * [-1, 1] + [100, 0])]
+    assert count("iou", rising, falling)[2] == 0
+    assert count("iou", rising, falling, boxes=True)[2] == 1
+
+
 def test_quads_reduce_a_detection_to_its_rectangle():
     notched = [Word(np.array([[0, 0], [100, 0], [100, 10], [50, 1], [1, 1], [0, 10.0]]))]
     assert count("iou", [box(0, 100)], notched)[2] == 0

@@ -51,6 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="reduce detections to rectangles (default: for icdar2015, td500 and tr400 splits)",
     )
+    add(
+        "--boxes",
+        action=argparse.BooleanOptionalAction,
+        help="reduce all outlines to upright boxes (default: for icdar2013 and cocotext splits)",
+    )
 
     add = parser.add_argument_group("text").add_argument
     add("--ignore-punctuation", action="store_true", help="compare only letters and digits")
@@ -100,15 +105,16 @@ def _choose_protocol(args: argparse.Namespace, truth: Labels) -> Scorer:
     from textdet2.metrics import Scorer
     from textdet2.metrics.lexicons import load_lexicons
 
-    name, quads = "recognition" if truth.crops else "iou", False
+    name, quads, boxes = "recognition" if truth.crops else "iou", False, False
     if args.truth in SPLITS:
         benchmark, _ = SPLITS[args.truth]
-        name, quads = benchmark.protocol, benchmark.quads
+        name, quads, boxes = benchmark.protocol, benchmark.quads, benchmark.boxes
     return Scorer(
         args.protocol or name,
         iou=args.iou,
         area_thresholds=args.area_thresholds and tuple(args.area_thresholds),
         quads=quads if args.quads is None else args.quads,
+        boxes=boxes if args.boxes is None else args.boxes,
         case_sensitive=args.case_sensitive,
         ignore_punctuation=args.ignore_punctuation,
         lexicon=args.lexicon and load_lexicons(args.lexicon, truth.pages, args.lexicon_pairs),

@@ -55,8 +55,8 @@ class TextEvaluator(DatasetEvaluator):
         records = DatasetCatalog.get(dataset_name)
         self._truths = {_key(record): record_to_page(record) for record in records}
         lexicons = load_lexicons(lexicon, self._truths.values(), lexicon_pairs) if lexicon else None
-        quads = metadata.get("quads", False)
-        reading = Scorer(spotting, quads=quads, lexicon=lexicons, **text_options)
+        shapes = {name: metadata.get(name, False) for name in ("quads", "boxes")}
+        reading = Scorer(spotting, lexicon=lexicons, **shapes, **text_options)
 
         self._protocols: dict[str, Scorer] = {}
         self._reading_protocols: dict[str, Scorer] = {}
@@ -73,9 +73,9 @@ class TextEvaluator(DatasetEvaluator):
                     f"expected one of {', '.join(DETECTION_PROTOCOLS)} for detection and one of "
                     f"{', '.join(TEXT_PROTOCOLS[:2])} for spotting, not {protocol} and {spotting}"
                 )
-            self._protocols["detection"] = Scorer(protocol, quads=quads)
+            self._protocols["detection"] = Scorer(protocol, **shapes)
             for iou in iou_thresholds:
-                self._protocols[f"detection_iou{100 * iou:g}"] = Scorer(iou=iou, quads=quads)
+                self._protocols[f"detection_iou{100 * iou:g}"] = Scorer(iou=iou, **shapes)
             if any(page.text for page in self._truths.values()):
                 self._reading_protocols[spotting.replace("-", "_")] = reading
         self.reset()

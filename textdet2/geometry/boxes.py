@@ -38,3 +38,8 @@ def box_corners(frames: np.ndarray) -> np.ndarray:
 def whole_image(width: int, height: int) -> np.ndarray:
     """The polygon of a word that fills its image."""
     return box_corners(image_frame(height, width))
+
+
+def upright_box(polygon: np.ndarray) -> np.ndarray:
+    """The corners of a polygon's axis-aligned bounding box."""
+    return np.where(_UNIT_CORNERS < 0, polygon.min(0), polygon.max(0))

@@ -6,6 +6,7 @@ from typing import Any
 
 from textdet2.document import Page, Word
 from textdet2.errors import InputError
+from textdet2.geometry.boxes import upright_box
 from textdet2.io.formats.parsing import to_quad
 from textdet2.metrics import transcripts
 from textdet2.metrics.deteval import count_icdar2013, count_totaltext
@@ -31,6 +32,7 @@ class Scorer:
         iou: the threshold of all but the DetEval protocols.
         area_thresholds: DetEval's area recall and area precision, if not the benchmark's own.
         quads: a detection without four corners becomes its smallest rectangle.
+        boxes: labels and detections become their upright bounding boxes.
         case_sensitive, ignore_punctuation: how texts are compared.
         lexicon: replace each reading by the nearest entry of its image's lexicon.
         max_distance: drop a detection that is this far from every entry.
@@ -46,6 +48,7 @@ class Scorer:
     lexicon: LexiconSource | None = None
     max_distance: float = 1.5
     weighted: bool = True
+    boxes: bool = False
 
     def __post_init__(self) -> None:
         if self.name not in PROTOCOLS:
@@ -76,6 +79,9 @@ class Scorer:
         detections = [word for word in prediction.words if not word.ignore] if prediction else []
         if self.quads:
             detections = [replace(word, polygon=to_quad(word.polygon)) for word in detections]
+        if self.boxes:
+            truth = replace(truth, words=[*map(_boxed, truth.words)])
+            detections = [*map(_boxed, detections)]
         if self.name in _BY_AREA:
             return _BY_AREA[self.name](truth.words, detections, *(self.area_thresholds or ()))
         if self.name in _BY_IOU:
@@ -134,3 +140,7 @@ def evaluate(
 ) -> Tally:
     """Score a dataset, pairing pages by image name. The options are those of `Scorer`."""
     return Scorer(protocol, **options).pool(pair_pages(truths, predictions))
+
+
+def _boxed(word: Word) -> Word:
+    return replace(word, polygon=upright_box(word.polygon))

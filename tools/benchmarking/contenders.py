@@ -5,6 +5,7 @@ That function also takes whether the images are each one cropped word.
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -34,10 +35,30 @@ def _open_reader(model: str, singly: bool = False, **options: Any) -> Spot:
     return spot
 
 
-def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
-    from rapidocr import RapidOCR
+def _open_predictor(model: str) -> Spot:
+    from detectron2.engine import DefaultPredictor
 
-    engine: Any = RapidOCR(params={**params, "Global.log_level": "error"})
+    from textdet2 import get_config
+
+    predictor = DefaultPredictor(get_config(model))
+
+    def spot(path: str) -> list[Word]:
+        found = predictor(cv2.imread(path))["instances"]
+        return [*map(Word, found.pred_polygons, found.pred_texts)]
+
+    return lambda paths, crops: [*map(spot, paths)]
+
+
+def _open_rapidocr(model: str, params: dict[str, Any], openvino: bool = False) -> Spot:
+    import rapidocr
+
+    if openvino:
+        folder = Path(rapidocr.__file__).with_name("models")
+        for part in ("Det", "Rec"):  # Without a path it would download the same file.
+            (path,) = folder.glob(f"*_{part.lower()}_*.onnx")
+            own = {"engine_type": rapidocr.EngineType.OPENVINO, "model_path": str(path)}
+            params = params | {f"{part}.{key}": value for key, value in own.items()}
+    engine: Any = rapidocr.RapidOCR(params={**params, "Global.log_level": "error"})
 
     def spot(path: str) -> list[Word]:
         lines = getattr(engine(path, use_det=True, return_word_box=True), "word_results", ())
@@ -55,9 +76,10 @@ def _open_rapidocr(model: str, params: dict[str, Any]) -> Spot:
 CONTENDERS: dict[str, Callable[[str], Spot]] = {
     "textdet2": _open_reader,  # as the command line does it
     "textdet2-singly": partial(_open_reader, singly=True),
-    "textdet2-torch": partial(_open_reader, runtime="torch"),
+    "textdet2-fp32": partial(_open_reader, runtime="openvino-fp32"),
+    "textdet2-predictor": _open_predictor,
     "rapidocr": partial(_open_rapidocr, params={}),
-    "rapidocr-tuned": partial(_open_rapidocr, params=_RAPIDOCR_TUNED),
+    "rapidocr-fastest": partial(_open_rapidocr, params=_RAPIDOCR_TUNED, openvino=True),
 }
 
 

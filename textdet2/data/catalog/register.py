@@ -2,7 +2,7 @@
 
 The metadata of every entry:
     protocol: how it is scored unless the config says otherwise.
-    quads: predictions are reduced to rectangles for scoring.
+    quads, boxes: outlines are reduced to rectangles, or to upright boxes, for scoring.
     crops: each image is one cropped word.
     lines: a label may be a whole line of words.
     case_sensitive, punctuated: its transcriptions can be trusted in these respects.
@@ -38,6 +38,7 @@ def register_builtin() -> None:
             name,
             protocol=benchmark.protocol,
             quads=benchmark.quads,
+            boxes=benchmark.boxes,
             crops=benchmark.protocol == "recognition",
             case_sensitive=benchmark.case_sensitive,
             punctuated=benchmark.punctuated,
@@ -72,6 +73,7 @@ def _register(
         "evaluator_type": "text",
         "protocol": "recognition" if crops else "iou",
         "quads": False,
+        "boxes": False,
         "crops": crops,
         "lines": False,
         "case_sensitive": True,

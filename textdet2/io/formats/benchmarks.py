@@ -29,6 +29,7 @@ class Benchmark:
         train, test: the layouts in which each part is published. The first one present is used.
         protocol: the one that its papers report for detection, or "recognition" for word crops.
         quads: its official script takes only quadrilaterals.
+        boxes: it takes only upright boxes.
         exif: its labels follow the images' EXIF orientation.
         case_sensitive, punctuated: its transcriptions can be trusted in these respects.
         lines: a label may be a whole line of words.
@@ -41,6 +42,7 @@ class Benchmark:
     test: tuple[Layout, ...] = ()
     protocol: str = "iou"
     quads: bool = False
+    boxes: bool = False
     exif: bool = True
     case_sensitive: bool = True
     punctuated: bool = True
@@ -86,6 +88,7 @@ BENCHMARKS = {
         ),
         _one("icdar2013", "Challenge2_Test_Task1_GT", "Challenge2_Test_Task12_Images", "icdar"),
         protocol="icdar2013-deteval",
+        boxes=True,
     ),
     "icdar2015": Benchmark(
         _one(
@@ -110,6 +113,7 @@ BENCHMARKS = {
     "cocotext": Benchmark(
         _one("coco", "cocotext.v2.json", "train2014", "cocotext-train"),
         _one("coco", "cocotext.v2.json", "train2014", "cocotext-val"),
+        boxes=True,
     ),
     "synthtext": Benchmark(_one("SynthText", "gt.mat", "", "synthtext")),
     "funsd": Benchmark(
