@@ -120,6 +120,12 @@ def test_a_table_of_wrapped_cells_keeps_its_rows():
     assert len(check(sorted(cells, key=lambda word: word.polygon[0, ::-1].tolist())).blocks) == 3
 
 
+def test_short_paragraphs_beside_unbroken_lines_are_no_cells():
+    """As where formulas keep one column's lines from counting as prose."""
+    left = prose(0, 0, 3) + table([("x = 2y + 1",)] * 12, (0,), first=3)
+    check(left + [word for row in (0, 4, 8, 12) for word in prose(400, row, 3)])
+
+
 def test_spaces_that_line_up_by_chance_are_no_gutter():
     rows = [("was sold, and the oar", "and then the map, too")] * 4
     assert len(check(table(rows, (0, 214))).lines) == 4

@@ -16,7 +16,7 @@ _MAX_HEADING = 3  # phrases
 _WIDE_GUTTER, _LONG_GUTTER = 1.2, 12
 # Prose with something else beside it is a column if it has so many lines, and that is so wide.
 _MIN_LONE_LINES, _MIN_LONE_WIDTH = 9, 0.5
-# Paragraphs are a table's cells if this many, and this share, start level with something.
+# Paragraphs are a table's cells if this many, and this share, start level with another cell.
 _MIN_CELLS, _CELL_SHARE, _MAX_CELL_LINES = 3, 0.8, 8
 
 
@@ -67,12 +67,22 @@ class _Region:
     def sides(self, x: float) -> tuple["_Region", "_Region"]:
         return self[self.left < x], self[self.left >= x]
 
+    def breaks(self, height: float) -> np.ndarray:
+        """(N, 2): the top and bottom of each blank that parts text of this height."""
+        order = np.argsort(self.top)
+        tops, bottoms = np.maximum.accumulate(self.bottom[order])[:-1], self.top[order][1:]
+        return np.stack([tops, bottoms], axis=1)[bottoms - tops > _BREAK * height]
+
     def openings(self) -> np.ndarray:
-        """The levels of the phrases that continue no paragraph."""
-        order = np.argsort(self.levels)
-        is_opening = ~self.is_prose[order]
-        is_opening[np.unique(self.paragraphs[order], return_index=True)[1]] = True
-        return self.levels[order][is_opening]
+        """The levels at which paragraphs start."""
+        prose = self[self.is_prose]
+        order = np.argsort(prose.levels)
+        return prose.levels[order][np.unique(prose.paragraphs[order], return_index=True)[1]]
+
+    def cell_starts(self) -> np.ndarray:
+        """Those, and the levels of the phrases that have a blank or nothing above them."""
+        tops = np.append(self.top.min(), self.breaks(self.height)[:, 1])
+        return np.append(self.openings(), self.levels[np.isin(self.top, tops)])
 
 
 def split_columns(phrases: Phrases, paragraphs: Sequence[Paragraph]) -> Iterator[np.ndarray]:
@@ -130,9 +140,8 @@ def _find_gutters(region: _Region) -> Iterator[_Gutter]:
 
 def _trim(region: _Region, x: float, top: float, bottom: float) -> tuple[float, float]:
     """Leaves out what a gutter only happens to pass through, such as a running head or a table."""
-    order, prose = np.argsort(region.top), region[region.is_prose]
-    starts, ends = region.top[order][1:], np.maximum.accumulate(region.bottom[order])[:-1]
-    breaks = ((starts + ends) / 2)[starts - ends > _BREAK * prose.height].tolist()
+    prose = region[region.is_prose]
+    breaks = region.breaks(prose.height).mean(1).tolist()
     above = [top, *(y for y in breaks if y < prose.levels.min())]
     if len(above) > 1 and _are_headings(region.between(*above[-2:]), prose, x):
         above.pop()
@@ -168,5 +177,5 @@ def _are_columns(*sides: _Region) -> bool:
     openings = prose.openings()
     if len(openings) < _MIN_CELLS or len(prose) > _MAX_CELL_LINES * len(openings):
         return True
-    offsets = np.abs(openings[:, None] - other.openings()).min(1)
+    offsets = np.abs(openings[:, None] - other.cell_starts()).min(1)
     return bool((offsets < _ALIGNED * prose.height).mean() < _CELL_SHARE)
