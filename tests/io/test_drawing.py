@@ -16,7 +16,7 @@ def draw(size, step, text="Harbour"):
 
 @pytest.mark.parametrize(
     ("size", "step", "drawn"),
-    [((300, 280), 60, (300, 280)), ((300, 280), 24, (300, 560)), ((300, 400), 24, (600, 400))],
+    [((300, 280), 60, (300, 280)), ((300, 280), 30, (300, 560)), ((300, 400), 24, (600, 400))],
 )
 def test_no_word_is_covered(size, step, drawn):
     picture, corners = draw(size, step)

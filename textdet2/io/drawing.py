@@ -18,7 +18,7 @@ from textdet2.text.script import is_square
 
 _COLOURS = ("#00a651", "#e6194b", "#0077e6", "#e67300", "#9b30d9", "#008f8f")
 _IGNORED = "#808080"
-_COVERED = 0.25  # A tag hides a word, or another tag, if it covers this share of either.
+_COVERED = 0.1  # A tag hides a word, or another tag, if it covers this share of either.
 _CROWDED = 0.15  # Tags are given up if this share of them hide something.
 
 _Box = tuple[float, float, float, float]  # left, top, right, bottom
