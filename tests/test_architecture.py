@@ -20,6 +20,7 @@ LAYERS = [
     "modeling",
     "engine",
     "spec",
+    "calibration",
     "video",
     "reader",
     "serve",

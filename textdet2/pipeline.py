@@ -20,6 +20,7 @@ from textdet2.stages.lines import Line, link_lines
 from textdet2.stages.orient import PageLines, read_oriented
 from textdet2.stages.recognize import CropRecognizer, Recognizer, Region
 from textdet2.stages.rectify import Rectifier
+from textdet2.stages.repeats import drop_repeats
 from textdet2.stages.rescore import Reading, Rescorer
 from textdet2.stages.settings import Options, Settings
 from textdet2.stages.stacks import join_stacks
@@ -38,6 +39,7 @@ from textdet2.text.script import is_square
 Images = Sequence[np.ndarray]  # each (H, W, 3) uint8 RGB
 
 _GIVEN_MARGIN = 0.2  # in heights: the most that is read beyond a crop or a caller's polygon
+_OTHER_THRESHOLD = 0.5  # PaddleOCR's. A model's `text_threshold` suits only its own recognizer.
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Pipeline:
         """The same detector and rectifier before another recognizer of lines."""
         if self.rectifier is None:
             raise InputError("a Boundary model takes no other recognizer")
-        settings = replace(self.settings, split_words=True)
+        settings = replace(self.settings, split_words=True, text_threshold=_OTHER_THRESHOLD)
         return replace(self, settings=settings, charset=recognizer.charset, recognizer=recognizer)
 
     @property
@@ -107,9 +109,9 @@ class Pipeline:
         results = []
         for image, outlines, lines in zip(images, found, pages, strict=True):
             words = [word for read in lines for word in self._words(read, outlines)]
-            results.append(
-                _finish(join_stacks(words) if self.settings.split_words else words, image)
-            )
+            if self.settings.split_words:
+                words = join_stacks(drop_repeats(words))
+            results.append(_finish(words, image))
         return results
 
     def detect(self, images: Images, options: Options) -> list[list[Word]]:

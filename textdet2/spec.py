@@ -1,7 +1,7 @@
 """Which model runs where: all that another process needs to build the same pipeline."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
@@ -68,7 +68,7 @@ class PipelineSpec:
             if path.is_dir()
             else cached_export(path, partial(export, path))
         )
-        networks = OpenVINONetworks(exported.graphs, self.threads, exact)
+        networks = OpenVINONetworks(exported.graphs, self.threads, exact, exported.info.ranges)
         settings = Settings.from_config(exported.info.config)
         return Pipeline.from_networks(networks, settings, exported.info.charset)
 
@@ -92,4 +92,7 @@ def export(source: str | os.PathLike[str], checkpoint: Path | None = None) -> Ex
     from textdet2.runtimes.export import export_model
 
     model = load_model(cfg)
-    return export_model(model, describe_model(model, cfg))
+    info = describe_model(model, cfg)
+    if cfg.MODEL.FILE and not cfg.MODEL.WEIGHTS:  # The ranges hold only for the file's own weights.
+        info = replace(info, ranges=read_info(find_model(cfg.MODEL.FILE)).ranges)
+    return export_model(model, info)

@@ -13,7 +13,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import ViewportSize, sync_playwright
 
 from textdet2.document import Page, Word
 from textdet2.io.formats import write_pages
@@ -23,7 +23,7 @@ _LIST_WORDS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _HIDE_TEXT = "*, ::before, ::after, ::marker { -webkit-text-fill-color: transparent !important }"
 _DARK = "html { background: white; filter: invert(0.92) hue-rotate(180deg) }"
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_WINDOW = {"width": 1100, "height": 720}
+_WINDOW: ViewportSize = {"width": 1100, "height": 720}
 _FILE_SIZES = range(4_000, 300_000)  # Smaller files are redirections, and larger ones are slow.
 _INK = 40  # the least change of a pixel that counts as text
 

@@ -14,6 +14,8 @@ from textdet2.model_zoo import DEFAULT_MODEL, find_model
 if TYPE_CHECKING:
     from detectron2.config import CfgNode
 
+    from textdet2.io.formats import Labels
+
 MODEL_FILE = "model.safetensors"
 RUN_FOLDER = "run"
 
@@ -77,10 +79,14 @@ def run(args: argparse.Namespace) -> int:
     folder, model_file = args.output / RUN_FOLDER, args.output / MODEL_FILE
     register()
     _check_output(args, folder, model_file)
+    from textdet2.calibration import calibrate
     from textdet2.engine.hooks import BEST_MODEL, FINAL_MODEL, select_score
     from textdet2.engine.progress import QuietTrainer
+    from textdet2.io.formats import parse_labels
+    from textdet2.model_zoo.file import read_info
 
-    cfg = _configure(args, folder)
+    labels = parse_labels(args.labels, args.format, args.images, exif=not args.no_exif)
+    cfg = _configure(args, labels, folder)
     logging.getLogger("textdet2.data.scenes").setLevel(logging.INFO)  # the datasets' summaries
     trainer = QuietTrainer(cfg, resume=args.resume)
     before = _score(cfg, args.model)
@@ -103,6 +109,8 @@ def run(args: argparse.Namespace) -> int:
             file=sys.stderr,
         )
     _write_model(args.model if now < was else chosen, model_file)
+    if "recognizer" in read_info(model_file).parts:
+        calibrate(model_file, [labels])
     print(f"wrote {model_file}")
     return 0
 
@@ -131,7 +139,7 @@ def _check_output(args: argparse.Namespace, folder: Path, model_file: Path) -> N
         raise InputError(f"{args.output} has a {MODEL_FILE} or {RUN_FOLDER}/ that would be lost")
 
 
-def _configure(args: argparse.Namespace, folder: Path) -> "CfgNode":
+def _configure(args: argparse.Namespace, labels: "Labels", folder: Path) -> "CfgNode":
     import cv2
     import torch
 
@@ -141,7 +149,6 @@ def _configure(args: argparse.Namespace, folder: Path) -> "CfgNode":
     if args.threads:
         torch.set_num_threads(args.threads)
         cv2.setNumThreads(args.threads)
-    labels = parse_labels(args.labels, args.format, args.images, exif=not args.no_exif)
     validation = (
         parse_labels(args.validation, images=args.images, exif=not args.no_exif)
         if args.validation

@@ -6,7 +6,7 @@ It holds data only, so loading one runs no code from it.
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,8 @@ FORMAT = 2
 METADATA_KEY = "textdet2"
 PARTS = ("detector", "rectifier", "recognizer")
 
+Range = tuple[float, float]
+
 
 @dataclass(frozen=True)
 class ModelInfo:
@@ -32,11 +34,14 @@ class ModelInfo:
         config: its dotted MODEL and INFERENCE keys, with their values.
         charset: the characters that it writes.
         parts: the networks that it exports, if it does.
+        ranges: the least and greatest input of each convolution that may compute in integers, by
+            its name in the export.
     """
 
     config: dict[str, Any]
     charset: Charset
     parts: tuple[str, ...]
+    ranges: dict[str, Range] = field(default_factory=dict)
 
     @property
     def architecture(self) -> str:
@@ -44,7 +49,7 @@ class ModelInfo:
 
     def to_json(self) -> str:
         fields = {"format": FORMAT, "config": self.config, "charset": self.charset.characters}
-        return json.dumps({**fields, "parts": self.parts}, sort_keys=True)
+        return json.dumps({**fields, "parts": self.parts, "ranges": self.ranges}, sort_keys=True)
 
     @classmethod
     def from_json(cls, text: str, path: Path) -> "ModelInfo":
@@ -58,9 +63,13 @@ class ModelInfo:
             if fields["format"] == 1:
                 fields = upgrade_info(fields)
             parts = tuple(part for part in PARTS if part in fields["parts"])
-            info = cls(dict(fields["config"]), Charset(fields["charset"]), parts)
+            stored = dict(fields.get("ranges", {}))
+            ranges = {name: (float(low), float(high)) for name, (low, high) in stored.items()}
+            info = cls(dict(fields["config"]), Charset(fields["charset"]), parts, ranges)
             str(info.architecture)
-        except (json.JSONDecodeError, KeyError, TypeError):
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError):
             raise InputError(
                 f"{path} has no textdet2 config, so it is not one of its models"
             ) from None

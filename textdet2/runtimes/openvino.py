@@ -1,38 +1,23 @@
 """Runs an exported model's graphs on the CPU, with OpenVINO and without torch."""
 
 import os
-import sys
+import platform
 import threading
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from textdet2.errors import InputError
+from textdet2.model_zoo.file import Range
 from textdet2.ops.grouping import GroupingRule, Groups, group_borders
 from textdet2.runtimes.cores import usable_cores
+from textdet2.runtimes.int8 import quantize
+from textdet2.runtimes.openvino_core import ov, shared_core
 from textdet2.runtimes.rounding import round_filters
 
-
-def _import_openvino() -> Any:
-    """Imports OpenVINO without its telemetry, which would report the import over the network."""
-    if "openvino_telemetry" in sys.modules:  # the host program has made its own choice
-        return __import__("openvino")
-    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
-    try:
-        return __import__("openvino")
-    finally:
-        del sys.modules["openvino_telemetry"]
-
-
-ov = _import_openvino()
-
-
-@cache
-def _shared_core() -> Any:
-    """Each core installs a signal handler, and freeing them out of order leaves a dangling one."""
-    return ov.Core()
+_X86 = ("x86_64", "AMD64")  # The integer kernels have been tried on no other processor.
 
 
 class GraphInfo(NamedTuple):
@@ -45,7 +30,7 @@ class GraphInfo(NamedTuple):
 
 def describe_graph(path: Path) -> GraphInfo:
     try:
-        model = _shared_core().read_model(path)
+        model = shared_core().read_model(path)
         inputs, outputs = (
             [
                 [s.get_length() if s.is_static else None for s in port.partial_shape]
@@ -66,16 +51,24 @@ class OpenVINONetworks:
     Args:
         graphs: ONNX files or their bytes, by part. Each is compiled when first needed.
         threads: at most this many; None for every core.
-        exact: compute in float32 even where the CPU has a faster 16-bit type.
+        exact: compute in float32 even where the CPU has a faster type.
+        ranges: of the inputs of the convolutions that may compute in 8-bit integers.
     """
 
     batch_pixels = 1_100_000  # More would fall out of the processor's cache.
 
-    def __init__(self, graphs: dict[str, Path | bytes], threads: int | None, exact: bool) -> None:
+    def __init__(
+        self,
+        graphs: dict[str, Path | bytes],
+        threads: int | None,
+        exact: bool,
+        ranges: Mapping[str, Range] | None = None,
+    ) -> None:
         self._graphs = graphs
-        self._core = _shared_core()
+        self._core = shared_core()
         capabilities = self._core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         self._uses_bfloat16 = not exact and "BF16" in capabilities
+        self._ranges = ranges if not exact and platform.machine() in _X86 else None
         # Left to itself, OpenVINO ignores a container's quota, and on ARM computes in float16.
         is_limited = (cores := usable_cores()) < (os.cpu_count() or 1)
         self._config = {
@@ -115,9 +108,14 @@ class OpenVINONetworks:
             if not isinstance(graph, Path):
                 raise
             raise InputError(f"{graph} is damaged; export it again") from None
+        self._adapt(part, model)
+        return self._core.compile_model(model, "CPU", self._config)
+
+    def _adapt(self, part: str, model: Any) -> None:
         if self._uses_bfloat16:
             _round_depthwise_filters(model)
-        return self._core.compile_model(model, "CPU", self._config)
+        if self._ranges:
+            quantize(model, self._ranges)
 
 
 def _round_depthwise_filters(model: Any) -> None:

@@ -38,7 +38,7 @@ def extend_lines(reads: Sequence[ReadLine], words: np.ndarray) -> list[ReadLine 
             wanted = line.margins + reach[run[0]]
             margins = np.minimum(wanted, room_beside([line], words, wanted.max())[0])
             line = with_margins(line, margins) if margins.sum() > sum(line.margins) + 0.1 else line
-        if not line.depth and _hides_underscore(read):
+        if not (line.depth or line.is_sign) and _hides_underscore(read):
             line = replace(line, depth=_UNDERSCORE_DEPTH)
         result.append(read if line is read.line else line)
     return result
@@ -75,7 +75,8 @@ def _meeting(lines: Sequence[Line], reach: np.ndarray) -> list[list[int]]:
 
 def _join(lines: Sequence[Line]) -> Line:
     words, members = np.concatenate([x.words for x in lines]), [i for x in lines for i in x.members]
-    return Line(lines[0].image, words, members, (lines[0].margins[0], lines[-1].margins[1]))
+    margins = lines[0].margins[0], lines[-1].margins[1]
+    return Line(lines[0].image, words, members, margins, is_sign=all(x.is_sign for x in lines))
 
 
 def _hides_underscore(read: ReadLine) -> bool:

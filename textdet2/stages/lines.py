@@ -29,6 +29,7 @@ class Line:
         members: the index of each word among its page's outlines.
         margins: how far before and after the words it is read.
         depth: and how far below them.
+        is_sign: none of them stands on a plain ground.
     """
 
     image: np.ndarray
@@ -36,6 +37,7 @@ class Line:
     members: Sequence[int]
     margins: tuple[float, float]
     depth: float = 0.0
+    is_sign: bool = False
 
     @cached_property
     def band(self) -> np.ndarray:
@@ -74,7 +76,8 @@ class Line:
 
     def reversed(self) -> "Line":
         """The line, if it is upside down."""
-        return Line(self.image, self.words[::-1, ::-1], self.members[::-1], self.margins[::-1])
+        words, members = self.words[::-1, ::-1], self.members[::-1]
+        return Line(self.image, words, members, self.margins[::-1], is_sign=self.is_sign)
 
 
 def link_lines(
@@ -92,9 +95,9 @@ def link_lines(
     is_kept = is_plain[pairs].any(1) | (is_alike & (gaps < _SIGN_GAP))
     chains = chain(len(points), compress(pairs.tolist(), is_kept))
     runs = [run for whole in chains for run in _shorten(whole, lengths, heights)]
-    lines = [Line(image, points[run], run, (0, 0)) for run in runs]
+    lines = [Line(image, points[r], r, (0, 0), is_sign=not is_plain[r].any()) for r in runs]
     room = room_beside(lines, points, end_margin)
-    room[[not is_plain[run].any() for run in runs]] *= min(_SIGN_MARGIN / max(end_margin, 1e-6), 1)
+    room[[line.is_sign for line in lines]] *= min(_SIGN_MARGIN / max(end_margin, 1e-6), 1)
     return [with_margins(line, margins) for line, margins in zip(lines, room, strict=True)]
 
 

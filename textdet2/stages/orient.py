@@ -10,6 +10,7 @@ from textdet2.stages.extend import extend_lines
 from textdet2.stages.lines import Line, room_beside, with_margins
 from textdet2.stages.rectify import Shape
 from textdet2.stages.words import ReadLine
+from textdet2.text.charset import UNKNOWN
 
 Read = Callable[[Sequence[Line]], list[ReadLine]]
 
@@ -20,6 +21,7 @@ _COVERAGE = 0.3
 _LOGIT_WEIGHT = 0.02
 _LEGIBLE_NUMBER = 0.5
 _TURNED_SHARE = 0.7  # of a page's letters, which must read better upside down to turn it
+_WORD = 4  # So many letters do not read well by chance.
 _MAX_EXTENSIONS = 3
 
 
@@ -142,6 +144,9 @@ def _better(first: ReadLine, rival: ReadLine, logit: float, page: np.ndarray) ->
         is_number = any(map(str.isdigit, read.text)) and not any(map(str.isalpha, read.text))
         if is_number and read.quality > _LEGIBLE_NUMBER and own > 0.5 > -0.5 > other:
             return read
+    is_unreadable = first.text.count(UNKNOWN) > first.length / 2
+    if is_unreadable and rival.quality >= _SURE and sum(map(str.isalpha, rival.text)) >= _WORD:
+        return rival
     # A letter or two can look right by chance, above all if the rest of the line is passed over.
     longest = max(first.length, rival.length, 1)
     merits = [read.quality * (read.length / longest) ** _COVERAGE for read in (first, rival)]
