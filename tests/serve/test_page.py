@@ -22,9 +22,10 @@ SEND = """([type, bytes]) => {
 
 @pytest.fixture(scope="module")
 def browser():
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    path = next(filter(None, map(shutil.which, names)), None)
-    assert path, "these tests need Chromium: install it, or name it in $CHROMIUM"
+    found = filter(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    if not (name := os.environ.get("CHROMIUM") or next(found, None)):
+        pytest.skip("needs Chromium on the PATH, or named in $CHROMIUM")
+    assert (path := shutil.which(name)), f"$CHROMIUM names {name}, which is not there"
     with sync_playwright() as playwright:
         # No name resolves, so the browser's own services reach nothing.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

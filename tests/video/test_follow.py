@@ -80,9 +80,15 @@ def test_a_change_does_not_slip_through_a_frame_that_misses_the_word():
     assert lines_of(frames)[0][0] == "Gate 16"
 
 
-def test_two_sure_readings_are_believed_whatever_the_pixels_say():
+def test_two_sure_numbers_are_believed_whatever_the_pixels_say():
     frames = [frame(i, "1006", read, score=0.999) for i, read in enumerate(["1006", "1008"])]
     assert [page.text for page in follow(frames)] == ["1006", "1008"]
+
+
+def test_a_sure_misreading_of_letters_is_outvoted():
+    readings = ["Ferry", "Ferry", "Ferrv", "Ferry"]
+    frames = [frame(i, "Ferry", read, score=0.999) for i, read in enumerate(readings)]
+    assert lines_of(frames) == [("Ferry", 0, 0.75)]
 
 
 def test_words_that_are_read_as_one_do_not_vote_on_each_other():

@@ -81,10 +81,11 @@ def _locate(track: Track, words: Sequence[Word], boxes: np.ndarray) -> float:
     traces = sorted(track.last_seen, key=lambda trace: -len(trace.text or ""))
     own, likeness = _boxes(traces), _likeness(traces, words)
     expected, reach = np.array([track.drift, (0, 0)]), _REACH * max(track.frame.shape)
-    steps = (boxes - own[:_ANCHORS, None]).reshape(-1, 2, 2).mean(1)
-    shifts = np.concatenate([expected, steps[likeness[:_ANCHORS].ravel() >= _ALIKE]])
+    # By each of two corners, since a word that is read in part has only one where it was.
+    steps = (boxes - own[:_ANCHORS, None])[likeness[:_ANCHORS] >= _ALIKE].reshape(-1, 2)
+    shifts = np.concatenate([expected, steps])
     surprise = np.linalg.norm(shifts[:, None] - expected, axis=2).min(1) / reach
-    nearest = surprise.argsort(kind="stable")[: 2 + 2 * _ANCHORS]
+    nearest = surprise.argsort(kind="stable")[: 2 + 4 * _ANCHORS]
     fits = [
         (_iou(own + np.tile(shifts[i], 2), boxes) * (1 + likeness)).max(1).mean()
         * (1 - surprise[i])

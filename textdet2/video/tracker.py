@@ -62,8 +62,8 @@ class Tracker:
         """Makes one track of the parts of a line that were first found apart."""
         first, *others = (track for track in self._tracks if track.label in labels)
         for track in others:
-            is_as_old = track.start - first.start <= PATIENCE and not track.is_successor
-            if is_as_old and track.age < LOOKAHEAD:
+            leeway = 0 if track.is_successor else PATIENCE  # A new value must keep its own time.
+            if track.start - first.start <= leeway and track.age < LOOKAHEAD:
                 first.traces += track.traces
                 track.label.joined = first.label
                 self._tracks.remove(track)

@@ -8,7 +8,7 @@ from textdet2.document import Word
 
 _SURE = 0.9  # the chance that all of a reading is right, from which it is taken at its word
 _CLEAR = 0.85  # a `text_score`
-_STRICT, _MIDDLING, _LAX = 0.4, 0.65, 0.75
+_STRICTEST, _STRICT, _MIDDLING, _LAX = 0.4, 0.5, 0.65, 0.75
 _CUT_WEIGHT = 0.1
 _PART_WEIGHT = 0.8
 
@@ -27,13 +27,15 @@ class Ballot:
         text = word.text or ""
         self._votes[text] += weigh(word) * len(text) * (_CUT_WEIGHT if is_cut else 1)
         self._best[text] = max(self._best.get(text, word), word, key=weigh)
-        if not is_cut and _is_sure(word):
-            self._sure = _essence(text)
+        if not is_cut and _is_sure_number(word):
+            self._sure = text
 
     def contradicts(self, word: Word) -> bool:
-        """Whether it and an earlier reading are both sure, and neither is a part of the other."""
-        text = _essence(word.text or "")
-        return _is_sure(word) and text not in self._sure and self._sure not in text
+        """Whether it and an earlier reading are both sure numbers, and are rivals.
+
+        Sure readings of letters are not trusted so far: a blurred sign gives many that differ.
+        """
+        return _is_sure_number(word) and _are_rivals(word.text or "", self._sure)
 
     @property
     def winner(self) -> Word:
@@ -48,7 +50,7 @@ class Ballot:
 
 def weigh(word: Word) -> float:
     """Its length, much reduced by any doubt."""
-    return len(word.text or " ") * (word.text_score or 1) ** 4
+    return len(word.text or " ") * (1 if word.text_score is None else word.text_score) ** 4
 
 
 def tolerance(word: Word, known: Word | None = None) -> float:
@@ -58,21 +60,30 @@ def tolerance(word: Word, known: Word | None = None) -> float:
     reading, and a letter in another's place each speak for a real change, which may be one stroke.
     """
     words = [word] if known is None else [word, known]
-    texts = sorted((_essence(w.text or "") for w in words), key=len)
+    texts = [w.text or "" for w in words]
     is_number = any(map(_has_digits, texts))
-    is_rival = known is not None and LCSseq.similarity(*texts) < len(texts[0])
+    is_rival = _are_rivals(texts[0], texts[-1])
     is_clear = all((w.text_score or 0) >= _CLEAR for w in words)
+    if all(map(_has_digits, texts)) and (is_clear or is_rival):
+        return _STRICTEST
     if not (is_number or is_rival):
         return _LAX
     return _STRICT if is_clear or (is_number and is_rival) else _MIDDLING
+
+
+def _are_rivals(first: str, second: str) -> bool:
+    """Whether they differ by more than characters that one of them lacks."""
+    first, second = _essence(first), _essence(second)
+    return LCSseq.similarity(first, second) < min(len(first), len(second))
 
 
 def _has_digits(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _is_sure(word: Word) -> bool:
-    return (word.text_score or 0) ** len(word.text or "") >= _SURE
+def _is_sure_number(word: Word) -> bool:
+    text = word.text or ""
+    return _has_digits(text) and (word.text_score or 0) ** len(text) >= _SURE
 
 
 def _essence(text: str) -> str:
