@@ -25,7 +25,8 @@ def browser():
     found = filter(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
     if not (name := os.environ.get("CHROMIUM") or next(found, None)):
         pytest.skip("needs Chromium on the PATH, or named in $CHROMIUM")
-    assert (path := shutil.which(name)), f"$CHROMIUM names {name}, which is not there"
+    path = shutil.which(name)
+    assert path, f"$CHROMIUM names {name}, which is not there"
     with sync_playwright() as playwright:
         # No name resolves, so the browser's own services reach nothing.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
