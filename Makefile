@@ -5,7 +5,7 @@ CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(
 RUN := PATH="$(ENV)/bin:$$PATH" PYTHONNOUSERSITE=1
 IMAGE ?= docs/images/demo.jpg
 
-.PHONY: demo test lint env wheel-test
+.PHONY: demo test lint env wheel-test gpu-check
 
 demo: env
 	@$(RUN) textdet2 spot "$(IMAGE)" --draw output
@@ -22,6 +22,11 @@ lint: env
 # Builds an sdist and, from it, a wheel; installs that elsewhere; and reads a picture with it.
 wheel-test: env
 	$(RUN) bash .ci/check-wheel
+
+# Runs in the active environment, which must have CUDA: see docs/install.md.
+gpu-check:
+	python -m pytest tests/ops
+	python tools/gpu_check.py
 
 env: .conda/.installed
 

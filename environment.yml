@@ -39,5 +39,5 @@ dependencies:
       - playwright
       - pypdfium2
       - python-multipart
-      - rapidocr
+      - rapidocr==3.10.*
       - uvicorn

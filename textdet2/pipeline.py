@@ -111,7 +111,7 @@ class Pipeline:
             words = [word for read in lines for word in self._words(read, outlines)]
             if self.settings.split_words:
                 words = join_stacks(drop_repeats(words))
-            results.append(_finish(words, image))
+            results.append(_clip(lay_out(words, are_rectified=True), image))
         return results
 
     def detect(self, images: Images, options: Options) -> list[list[Word]]:
@@ -122,7 +122,7 @@ class Pipeline:
             self.detector, images, options, [self.settings.score_threshold] * len(images)
         )
         return [
-            _finish([Word(outline.polygon, score=outline.score) for outline in outlines], image)
+            _clip(lay_out([Word(x.polygon, score=x.score) for x in outlines]), image)
             for image, outlines in zip(images, found, strict=True)
         ]
 
@@ -135,7 +135,7 @@ class Pipeline:
         results = []
         for given, lines in zip(polygons, pages, strict=True):
             words = [*map(_as_one_word, lines)]
-            lay_out(words)
+            lay_out(words, are_rectified=True)
             for word, polygon in zip(words, given, strict=True):
                 word.polygon = polygon
             results.append(words)
@@ -232,8 +232,8 @@ def _word(reading: Reading, points: np.ndarray, score: float) -> Word:
     return Word(polygon, reading.text, score, reading.score, char_probs=reading.char_probs)
 
 
-def _finish(words: list[Word], image: np.ndarray) -> list[Word]:
-    ordered, size = lay_out(words), np.array(image.shape[1::-1], np.float32)
-    for word in ordered:
+def _clip(words: list[Word], image: np.ndarray) -> list[Word]:
+    size = np.array(image.shape[1::-1], np.float32)
+    for word in words:
         word.polygon = word.polygon.clip(0, size)
-    return ordered
+    return words

@@ -48,7 +48,7 @@ def test_a_part_that_the_labels_cannot_teach_is_refused(configure):
 
 
 @pytest.mark.parametrize(
-    ("text", "new"), [("и\u0306я a", "йя"), ("\u1ebfж\u0301 ӂ\u0300", "\u0300\u0301жӂ\u1ebf")]
+    ("text", "new"), [("и\u0306я a", "йя"), ("\u1ebfж\u0301 ӂ\u0300", "\u0300\u0301жӂ")]
 )
 def test_new_characters_follow_the_known_ones(configure, text, new):
     known = build_charset(configure(Word(OUTLINE))).characters

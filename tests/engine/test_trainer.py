@@ -193,7 +193,7 @@ def test_degenerate_labels_give_finite_losses_and_one_summary(tiny_config, drawn
         [*neck, [55, 45], [35, 45], [35, 60], [5, 60]],
     ]
     words = [Word(np.array(polygon, float), "abc") for polygon in polygons]
-    words += [Word(box, "日本"), Word(box, "a" * 99), Word(box, ""), Word(box)]
+    words += [Word(box, "☃☃"), Word(box, "a" * 99), Word(box, ""), Word(box)]
     choices = words, [Word(box, ignore=True)], []
     register_pages("degenerate", [replace(drawn_pages[0], words=words) for words in choices])
     keys = {"DATASETS.TRAIN": ("degenerate",), "SOLVER.MAX_ITER": 12, "SOLVER.IMS_PER_BATCH": 1}

@@ -58,9 +58,9 @@ def test_an_empty_result_has_every_field(predictor):
 @pytest.mark.parametrize("mode", [ColorMode.IMAGE, ColorMode.IMAGE_BW])
 def test_visualizer_draws_the_masks(predictor, bgr, mode):
     instances = predictor(bgr)["instances"].to("cpu")
-    white = np.full_like(bgr, 255)
-    drawn = Visualizer(white, instance_mode=mode).draw_instance_predictions(instances).get_image()
-    assert (drawn != 255).any(2)[instances.pred_masks.any(0)].mean() > 0.9
+    grey = np.full_like(bgr, 100)  # The masks' colours are random, but never this one.
+    drawn = Visualizer(grey, instance_mode=mode).draw_instance_predictions(instances).get_image()
+    assert (drawn != 100).any(2)[instances.pred_masks.any(0)].mean() > 0.9
 
 
 def test_the_video_visualizer_draws_them_too(predictor, bgr):

@@ -29,8 +29,13 @@ def test_stacked_capitals_are_one_word_in_one_polygon():
         column("HOTEL", pitch=50),
         column("31415"),
         column("NO"),
+        column("X000"),
         [*column("BACA"), *(word("grade", 0, 26 * i, 60) for i in range(4))],  # a table
     ],
 )
 def test_other_columns_stay_apart(words):
     assert join_stacks(words) == words
+
+
+def test_a_look_alike_among_capitals_is_one():
+    assert [word.text for word in join_stacks(column("H0TEL"))] == ["HOTEL"]

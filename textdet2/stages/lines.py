@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from textdet2.geometry.bands import fit_band, locate, room_at_ends, slice_band
+from textdet2.geometry.bands import fit_band, locate, rectangle_along, room_at_ends, slice_band
 from textdet2.geometry.links import chain, find_links
 from textdet2.geometry.points import centre_line, heighten, unit, word_size
 from textdet2.stages.rectify import Shape
@@ -15,6 +15,7 @@ from textdet2.stages.rectify import Shape
 # Lengths are in heights of the line.
 _SIDE_MARGIN = 0.02
 _MAX_ASPECT = 100  # A longer line is read in parts.
+_MARK_ASPECT = 2.0
 _SIGN_MARGIN = 0.3  # A sign has more beside it that looks like a letter than print has.
 # Its words must also be nearer, and more alike in height, to be read together.
 _SIGN_GAP, _SIGN_HEIGHT_RATIO = 1.0, 1.5
@@ -95,10 +96,24 @@ def link_lines(
     is_kept = is_plain[pairs].any(1) | (is_alike & (gaps < _SIGN_GAP))
     chains = chain(len(points), compress(pairs.tolist(), is_kept))
     runs = [run for whole in chains for run in _shorten(whole, lengths, heights)]
+    for run in runs:
+        _square_marks(points, run, is_plain, lengths < _MARK_ASPECT * heights)
     lines = [Line(image, points[r], r, (0, 0), is_sign=not is_plain[r].any()) for r in runs]
     room = room_beside(lines, points, end_margin)
     room[[line.is_sign for line in lines]] *= min(_SIGN_MARGIN / max(end_margin, 1e-6), 1)
     return [with_margins(line, margins) for line, margins in zip(lines, room, strict=True)]
+
+
+def _square_marks(
+    points: np.ndarray, run: list[int], is_plain: np.ndarray, is_short: np.ndarray
+) -> None:
+    """In print, lays short words along their line: a mark such as `=` has no axis of its own."""
+    plain = [i for i in run if is_plain[i]]
+    if len(run) < 2 * len(plain) < 2 * len(run):
+        spine, k = centre_line(points[plain[0]]), points.shape[1] // 2
+        for i in (i for i in run if is_short[i] and not is_plain[i]):
+            band = rectangle_along(points[i], unit(spine[-1] - spine[0]))
+            points[i] = slice_band(band, 0, float(word_size(band)[0]), k)
 
 
 def room_beside(lines: Sequence[Line], words: np.ndarray, limit: float) -> np.ndarray:

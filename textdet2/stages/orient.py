@@ -10,13 +10,14 @@ from textdet2.stages.extend import extend_lines
 from textdet2.stages.lines import Line, room_beside, with_margins
 from textdet2.stages.rectify import Shape
 from textdet2.stages.words import ReadLine
-from textdet2.text.charset import UNKNOWN
+from textdet2.text.script import is_unknown
 
 Read = Callable[[Sequence[Line]], list[ReadLine]]
 
 _SURE = 0.9  # A line of this quality is not read again, unless it runs across the page.
 _PLAUSIBLE = -6.0  # the rectifier's least logit for a turn that is worth reading
 _UPRIGHT_LEAD = 0.2  # in quality: how much better a line must read to be turned against its page
+_DOWNWARD_LEAD = 0.05  # and to run up the page, as stacked letters never do
 _COVERAGE = 0.3
 _LOGIT_WEIGHT = 0.02
 _LEGIBLE_NUMBER = 0.5
@@ -144,12 +145,13 @@ def _better(first: ReadLine, rival: ReadLine, logit: float, page: np.ndarray) ->
         is_number = any(map(str.isdigit, read.text)) and not any(map(str.isalpha, read.text))
         if is_number and read.quality > _LEGIBLE_NUMBER and own > 0.5 > -0.5 > other:
             return read
-    is_unreadable = first.text.count(UNKNOWN) > first.length / 2
-    if is_unreadable and rival.quality >= _SURE and sum(map(str.isalpha, rival.text)) >= _WORD:
+    letters = sum(map(str.isalpha, rival.text))
+    if is_unknown(first.text) and rival.quality >= _SURE and letters >= _WORD:
         return rival
     # A letter or two can look right by chance, above all if the rest of the line is passed over.
     longest = max(first.length, rival.length, 1)
     merits = [read.quality * (read.length / longest) ** _COVERAGE for read in (first, rival)]
     evidence = (merits[1] - merits[0]) * min(longest / 4, 1)
     lead = _UPRIGHT_LEAD * (alignments[1] - alignments[0]) / 2
+    lead += _DOWNWARD_LEAD * (rival.line.direction - first.line.direction) @ (-page[1], page[0]) / 2
     return rival if evidence + lead + _LOGIT_WEIGHT * np.clip(logit, -8, 8) > 0 else first

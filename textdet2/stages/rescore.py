@@ -112,8 +112,9 @@ class Rescorer:
         return reading
 
     def _likeliest(self, found: Sequence[Hypothesis]) -> Hypothesis:
-        if len(found) == 1:
-            return found[0]
+        best, *others = found
+        if not others or self._is_out_of_reach(best, others):
+            return best
         rivals = defaultdict(list)
         for hypothesis in found:
             rivals[self.charset.decode(hypothesis.symbols).lower()].append(hypothesis)
@@ -123,6 +124,11 @@ class Rescorer:
             for text, score in zip(texts, self._prior.rescore(texts), strict=True):
                 merits[text] += self._weight * score
         return rivals[max(merits, key=merits.__getitem__)][0]
+
+    def _is_out_of_reach(self, best: Hypothesis, others: list[Hypothesis]) -> bool:
+        """Whether the others could not win even together. It spares most words the rescoring."""
+        room = self._prior.headroom(self.charset.decode(best.symbols)) if self._prior else 0.0
+        return best.log_prob - _log_sum(others) > self._weight * room
 
     def _hidden(self, lattice: np.ndarray) -> int:
         """The columns in which the blank won only because its rivals were forbidden."""

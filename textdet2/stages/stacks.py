@@ -12,12 +12,14 @@ from textdet2.text.charset import CharProbs
 
 _MIN_LETTERS = 3
 _MAX_GAP = 0.6  # in letter heights
+# Alone, these cannot be told from a capital.
+_AS_CAPITAL = dict(zip("0l|cosuvwxz", "OIICOSUVWXZ", strict=True))
 _DOWN = np.array([0.0, 1.0])
 
 
 def join_stacks(words: list[Word]) -> list[Word]:
     """The words, with each stack as one. A table's column of letters, and an index, stay apart."""
-    texts = [word.text or "" for word in words]
+    texts = [_AS_CAPITAL.get(word.text or "", word.text or "") for word in words]
     capitals = [i for i, text in enumerate(texts) if text.isupper() and text.isalpha()]
     if len(capitals) < 2:
         return words
@@ -36,8 +38,9 @@ def join_stacks(words: list[Word]) -> list[Word]:
         stack = [pieces[i] for i in run]
         text = "".join(texts[i] for i in stack)
         is_word = len(stack) > 1 and len(text) >= _MIN_LETTERS and sorted(text) != list(text)
-        if is_word and not _is_in_rows(stack, bounds):
-            joined |= dict.fromkeys(stack) | {stack[0]: _join([words[i] for i in stack])}
+        is_clear = 2 * sum(texts[i] == words[i].text for i in stack) > len(stack)
+        if is_word and is_clear and not _is_in_rows(stack, bounds):
+            joined |= dict.fromkeys(stack) | {stack[0]: _join([words[i] for i in stack], text)}
     return [word for i, own in enumerate(words) if (word := joined.get(i, own))]
 
 
@@ -53,12 +56,12 @@ def _is_in_rows(stack: list[int], bounds: np.ndarray) -> bool:
     return bool(np.mean([(abs(others - levels[i]) < 0.3 * heights[i]).any() for i in stack]) > 0.7)
 
 
-def _join(pieces: Sequence[Word]) -> Word:
+def _join(pieces: Sequence[Word], text: str) -> Word:
     band = rectangle_along(np.concatenate([piece.polygon for piece in pieces]), _DOWN)
     points = slice_band(band, 0, float(word_size(band)[0]), len(pieces[0].polygon) // 2)
     return Word(
         points_to_polygon(points),
-        "".join(piece.text or "" for piece in pieces),
+        text,
         max(piece.score or 0 for piece in pieces),
         float(np.mean([piece.text_score or 0 for piece in pieces])),
         char_probs=CharProbs.concatenate(

@@ -12,7 +12,7 @@ from textdet2.geometry.bands import fit_band, slice_band
 from textdet2.stages.lines import Line
 from textdet2.stages.rescore import Reading, Rescorer
 from textdet2.text.charset import UNKNOWN, CharProbs
-from textdet2.text.script import settle_unknown
+from textdet2.text.script import is_unknown, settle_unknown
 
 # The probability at which a space counts: between two outlines, and elsewhere.
 _SPACE_AT_GAP, _SPACE = 0.1, 0.5
@@ -172,17 +172,15 @@ def believable(words: list[PlacedWord], quality: float, threshold: float) -> lis
     """
     outlined = [i for i, word in enumerate(words) if word.members] or [0]
     least = min(threshold, _DOUBTFUL) if len(words) > 2 and quality >= _CLEAR else threshold
-    return [
-        word
-        for i, word in enumerate(words)
-        if word.reading.text
-        and word.reading.legibility
-        >= (
-            least
-            if (word.members or outlined[0] < i < outlined[-1]) and UNKNOWN not in word.reading.text
-            else max(threshold, _CLEAR)
+    kept = []
+    for i, word in enumerate(words):
+        is_inside = bool(word.members) or outlined[0] < i < outlined[-1]
+        needed = (
+            least if is_inside and not is_unknown(word.reading.text) else max(threshold, _CLEAR)
         )
-    ]
+        if word.reading.text and word.reading.legibility >= needed:
+            kept.append(word)
+    return kept
 
 
 def _run_together(readings: list[Reading], separators: Iterable[str] = ()) -> Reading:

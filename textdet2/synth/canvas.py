@@ -82,6 +82,19 @@ class Canvas:
         corners = (round(left), round(top)), (round(right), round(bottom))
         cv2.rectangle(self.image, *corners, colour, cv2.FILLED if filled else 1)
 
+    def key(self, box: Sequence[float], radius: float, colour: Colour, filled: bool) -> None:
+        """A rectangle with round corners, given by its left, top, right and bottom."""
+        left, top, right, bottom = box
+        turns = np.exp(0.5j * np.pi * (np.arange(4)[:, None] + np.linspace(0, 1, 6)))
+        xs, ys = (right - radius, left + radius), (bottom - radius, top + radius)
+        centres = np.array(xs + xs[::-1]) + 1j * np.repeat(ys, 2)
+        ring = (centres[:, None] + radius * turns).ravel()
+        points = (16 * np.stack([ring.real, ring.imag], 1)).astype(np.int32)
+        if filled:
+            cv2.fillPoly(self.image, [points], colour, cv2.LINE_AA, 4)
+        else:
+            cv2.polylines(self.image, [points], True, colour, 1, cv2.LINE_AA, 4)
+
     def dashes(self, left: float, right: float, y: float, colour: Colour) -> None:
         """A dotted or dashed rule."""
         dash, row = self.rng.choice((1, 2, 5)), self.image[round(y) : round(y) + 1]

@@ -15,6 +15,7 @@ from textdet2.synth.rng import Rng
 from textdet2.synth.sections import Column, Section
 from textdet2.synth.warp import Warp, random_view
 
+_ATTEMPTS = 8
 _BODY_SIZES = (6.0, 20.0)  # capital heights, in pixels
 # How often each kind of page uses each section.
 _LAYOUTS: dict[str, dict[Section, float]] = {
@@ -36,7 +37,8 @@ _LAYOUTS: dict[str, dict[Section, float]] = {
         sections.figure: 1,
         sections.keypad: 2,
     },
-    "sparse": {sections.aside: 4, sections.keypad: 2, sections.heading: 1, sections.figure: 0.5},
+    "keys": {sections.keypad: 4, sections.aside: 1},
+    "sparse": {sections.aside: 4, sections.keypad: 1, sections.heading: 1, sections.figure: 0.5},
 }
 
 
@@ -44,6 +46,16 @@ def draw_document(
     resources: Resources, rng: Rng, shape: tuple[int, int]
 ) -> tuple[np.ndarray, list[Word]]:
     """A page that fills the picture, square or a little askew."""
+    for _ in range(_ATTEMPTS):  # In a small picture, no word of a page may fit.
+        image, words = _draw_page(resources, rng, shape)
+        if any(word.text for word in words):
+            break
+    return image, words
+
+
+def _draw_page(
+    resources: Resources, rng: Rng, shape: tuple[int, int]
+) -> tuple[np.ndarray, list[Word]]:
     layout = rng.choice(list(_LAYOUTS))
     low, high = resources.word_height
     size = rng.log_uniform(*np.clip(_BODY_SIZES, 0.75 * low, high).tolist())
@@ -57,7 +69,7 @@ def draw_document(
         while y < shape[0] - 2 * size:
             y = rng.weighted(_LAYOUTS[layout])(column, y) + size * rng.log_uniform(0.5, 4)
 
-    is_square = layout in ("screen", "sparse") or rng.chance(0.3)
+    is_square = layout in ("screen", "keys", "sparse") or rng.chance(0.3)
     degrees = rng.spread(12 if rng.chance(0.25) else 2)
     warp = Warp(
         shape, np.eye(3) if is_square else random_view(rng, shape, degrees, abs(degrees) / 25)

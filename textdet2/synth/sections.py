@@ -178,13 +178,15 @@ def keypad(column: Column, y: float) -> float:
     """Keys or the days of a calendar, each with a lone character or an icon."""
     rng, canvas = column.rng, column.canvas
     style = column.body._replace(size=column.body.size * rng.log_uniform(1, 2.5))
-    width, height = (style.size * rng.log_uniform(2.6, 8) for _ in range(2))
-    gap, is_filled = style.size * rng.uniform(0, 0.6), rng.chance(0.6)
+    height = style.size * rng.log_uniform(2.8, 8)
+    width, is_filled = height * rng.log_uniform(0.85, 1.6), rng.chance(0.7)
+    gap = height * rng.uniform(0, 0.22)
+    radius = (min(width, height) - gap) * rng.choice((0, 0.1, 0.2, 0.3, 0.5))
     face = mix(column.paper, style.colour, rng.uniform(0, 0.25 if is_filled else 1))
-    rows, count = column.rows(y, rng.randint(1, 5), height), rng.randint(3, 9)
+    rows, count = column.rows(y, rng.randint(2, 5), height), rng.randint(3, 9)
     for row in rows:
         for left in np.arange(column.left, column.right - width, width)[:count]:
-            canvas.box(left, row - height, left + width - gap, row - gap, face, is_filled)
+            canvas.key((left, row - height, left + width - gap, row - gap), radius, face, is_filled)
             baseline, right = row - (height + gap - style.size) / 2, left + width - gap
             if rng.chance(0.12):
                 canvas.ornament(

@@ -11,7 +11,7 @@ from textdet2.synth.backgrounds import obstruct
 from textdet2.synth.camera import close_up, scan
 from textdet2.synth.colours import any_colour, blend, mix, paper_and_ink, solid
 from textdet2.synth.face import Glyph
-from textdet2.synth.ornaments import any_ornament, icon
+from textdet2.synth.ornaments import any_ornament, icon, leader
 from textdet2.synth.paint import paint_text
 from textdet2.synth.resources import Resources
 from textdet2.synth.rng import Rng
@@ -22,7 +22,14 @@ from textdet2.synth.warp import Warp, loosened, random_bend, random_view
 Sample = tuple[np.ndarray, list[Word]]
 
 _PRINTED = 0.27  # the share of single words that come from a page, not a sign
-_LINES = {"quotation": 38.0, "words": 18.0, "numbers": 25.0, "token": 13.0, "other script": 6.0}
+_LINES = {
+    "quotation": 38.0,
+    "words": 18.0,
+    "numbers": 25.0,
+    "token": 13.0,
+    "other script": 4.0,
+    "contents": 5.0,
+}
 _NUMBERS = {
     "digits": 8.0,
     "word": 4.0,
@@ -63,6 +70,8 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
         style, words = sampler.quotation(rng, count + 1)
     elif kind == "other script" and sampler.corpus.other_scripts:
         style, words = sampler.other_script(rng, rng.randint(1, 3), on_sign=False)
+    elif kind == "contents":
+        return _on_page(resources, rng, _contents_entry(resources, rng))
     elif kind == "token":
         style = sampler.for_print(rng, rng.weighted(_TOKENS))
         words = [style.first]
@@ -70,7 +79,7 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
         topics = [rng.weighted(_NUMBERS) if kind == "numbers" else None for _ in range(count)]
         style = sampler.for_print(rng, topics[0])
         words = [style.first, *(style.words(rng, 1, topic)[0] for topic in topics[1:])]
-        if kind == "words" and rng.chance(0.15) and style.writes(letter := rng.choice("IIIaA")):
+        if kind == "words" and rng.chance(0.3) and style.writes(letter := rng.choice("IIIaA")):
             words.insert(rng.randint(0, count), letter)
     if rng.chance(0.2 if kind == "numbers" else 0.05):  # as between the cells of a table
         style.typesetter.space = rng.uniform(2, 9)
@@ -83,10 +92,20 @@ def draw_sign(resources: Resources, rng: Rng) -> Sample:
     if rng.chance(0.03) and sampler.corpus.other_scripts:
         style, words = sampler.other_script(rng, count + 1, on_sign=True)
     else:
-        style = sampler.for_display(rng) if rng.chance(0.06) else sampler.for_sign(rng, True)
+        style = sampler.for_display(rng) if rng.chance(0.09) else sampler.for_sign(rng, True)
         is_alone = style.typesetter.stacked or not style.writes("A")
         words = [style.first, *style.words(rng, 0 if is_alone else count)]
     return _on_sign(resources, rng, _decorate(resources, rng, style, words, 0.05))
+
+
+def _contents_entry(resources: Resources, rng: Rng) -> _Text:
+    """A leader that ends just before a number, as a decimal point would."""
+    style = resources.sampler.for_print(rng, first=str(int(rng.log_uniform(1, 999))))
+    style.typesetter.space = rng.uniform(0.2, 1.1)
+    # The title keeps the whole leader in view: its last dot alone would have to be read.
+    title = style.words(rng, 1, "word")
+    dots = leader(rng, style.typesetter.face, rng.uniform(2.5, 5))
+    return _Text(style, [*title, dots, style.first], slice(0, 2))
 
 
 def _decorate(

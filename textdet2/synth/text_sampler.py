@@ -91,9 +91,11 @@ class TextSampler:
     def for_display(self, rng: Rng) -> TextStyle:
         """The segments of a meter or a clock, or the dots of a pin printer or a message board."""
         face, number = SegmentFace(rng), self.corpus.token(rng, "upper", "reading")
-        if rng.chance(0.5) and face.draws(number):
+        if rng.chance(0.35) and face.draws(number):
             return TextStyle(Typesetter(face), "upper", number, self.corpus)
-        first = self.corpus.token(rng, "upper", rng.choice(("word", "date", "digits", "code")))
+        first = self.corpus.token(
+            rng, "upper", rng.choice(("word", "date", "digits", "digits", "code"))
+        )
         style = self._style(rng, "upper", first, rng.choice(("mono", "mono", "plain")))
         style.typesetter.raster = "dots"
         return style

@@ -56,6 +56,10 @@ class WordPrior:
         total = sum(len(run) * min(self.zipf.get(run, 0), _MAX_ZIPF) for run in runs)
         return math.log(10) * total / max(sum(map(len, runs)), 1)
 
+    def headroom(self, text: str) -> float:
+        """The most by which `rescore` can put a rival above this best-looking reading."""
+        return math.log(10) * _MAX_ZIPF - self.score(text) if _LATIN.search(bare(text)) else 0.0
+
     def rescore(self, rivals: Sequence[str]) -> list[float]:
         """The `score` of rival readings, of which the first is the one that looks best.
 

@@ -67,3 +67,8 @@ def is_square(character: str) -> bool:
     """Whether it is Chinese or Japanese, and so may stand upright in a column."""
     is_wide = unicodedata.east_asian_width(character) in "WF"
     return is_wide and script_of(character) != "HANGUL" and unicodedata.category(character) != "So"
+
+
+def is_unknown(text: str) -> bool:
+    """Whether a text is of a script that the charset lacks, and has not just one odd letter."""
+    return text.count(UNKNOWN) > len(text) / 4

@@ -49,7 +49,9 @@ def test_lazy_records_are_those_of_the_whole_file(synthtext, compressed):
     assert records[-1]["annotations"][2]["segmentation"] == [
         table["wordBB"][0, 29][..., 2].T.ravel().tolist()
     ]
-    whole = [page_to_record(page, i) for i, page in enumerate(read_labels("synthtext_train"))]
+    flags = {"crops": False, "lines": False, "case_sensitive": True, "punctuated": True}
+    pages = read_labels("synthtext_train")
+    whole = [page_to_record(page, i) | flags for i, page in enumerate(pages)]
     assert records[:5000] == list(pickle.loads(pickle.dumps(records))) == whole
     assert count_words(records).tolist() == count_words(whole).tolist() == [i % 9 + 1 for i in kept]
     assert get_detection_dataset_dicts("synthtext_train")[3] == shareable(whole)[3]

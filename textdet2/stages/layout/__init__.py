@@ -8,7 +8,10 @@ directions -> prose -> columns -> rows -> blocks -> notes
 from collections.abc import Iterator
 from itertools import chain, count
 
+import numpy as np
+
 from textdet2.document import Word
+from textdet2.geometry.points import points_to_polygon
 from textdet2.stages.layout.blocks import split_blocks
 from textdet2.stages.layout.columns import split_columns
 from textdet2.stages.layout.directions import Flow, split_by_direction
@@ -18,12 +21,20 @@ from textdet2.stages.layout.rows import group_rows
 from textdet2.text.order import reorder_words
 
 
-def lay_out(words: list[Word]) -> list[Word]:
-    """The same words, in order and each with its `line` and `block`."""
+def lay_out(words: list[Word], are_rectified: bool = False) -> list[Word]:
+    """The same words, in order and each with its `line` and `block`.
+
+    Args:
+        are_rectified: the polygons are rings of boundary points, so their sides need no search.
+    """
     ordered, line_numbers = [], count()
     if not words:
         return []
-    body, *notes = ([*_blocks(flow)] for flow in split_by_direction(words))
+    if are_rectified:
+        points = points_to_polygon(np.stack([word.polygon for word in words]))
+    else:
+        points = np.stack([word.points for word in words])
+    body, *notes = ([*_blocks(flow)] for flow in split_by_direction(words, points))
     for block, lines in enumerate(insert_notes(body, [*chain(*notes)])):
         for members, line in zip(lines, line_numbers, strict=False):
             for word in members:

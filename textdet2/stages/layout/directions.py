@@ -34,9 +34,8 @@ class Flow:
     is_mirrored: bool
 
 
-def split_by_direction(words: Sequence[Word]) -> list[Flow]:
+def split_by_direction(words: Sequence[Word], points: np.ndarray) -> list[Flow]:
     """The body of the page, and then any notes that run down or up beside it."""
-    points = np.stack([word.points for word in words])
     links, (lengths, heights) = find_links(points, _MAX_GAP), word_size(points)
     headings = word_headings(points)
     sines = np.sin(np.angle(headings / main_heading(headings)))
