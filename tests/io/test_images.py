@@ -3,7 +3,7 @@ import io
 import cv2
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
 
 from textdet2 import InputError
 from textdet2.io.files import atomic_write
@@ -183,12 +183,14 @@ def test_broken_metadata_does_not_matter():
 
 
 def test_a_preview_is_no_page():
-    preview = Image.fromarray(GREY)
-    preview.encoderinfo = {"tiffinfo": {ExifTags.Base.NewSubfileType: 1}}
-    assert (
-        count_pages(encode(Image.fromarray(RGB), "TIFF", save_all=True, append_images=[preview]))
-        == 1
-    )
+    with TiffImagePlugin.AppendingTiffWriter(file := io.BytesIO()) as tiff:
+        for pixels, is_preview in ((RGB, 0), (GREY, 1)):
+            tags = {ExifTags.Base.NewSubfileType: is_preview}
+            Image.fromarray(pixels).save(tiff, "TIFF", tiffinfo=tags)
+            tiff.newFrame()
+        content = file.getvalue()
+    assert Image.open(io.BytesIO(content)).n_frames == 2
+    assert count_pages(content) == 1
 
 
 def test_the_pages_before_a_cut_are_read():
