@@ -93,11 +93,10 @@ class Pipeline:
             raise InputError("this model turns each word as it finds it, so it takes no `upright`")
         rescorer = self._rescorer(options)
         detector = self.reading_detector or self.detector
-        least = (
-            self.settings.spot_threshold,
-            min(self.settings.spot_threshold, self.settings.print_threshold),
-        )
-        found = self._search(detector, images, options, [least[is_mostly_plain(x)] for x in images])
+        settings = self.settings
+        caps = [settings.print_threshold if is_mostly_plain(image) else 1 for image in images]
+        least = [min(settings.spot_threshold, cap) for cap in caps]
+        found = self._search(detector, images, options, least)
         if self.reading_detector:
             pages = [
                 [_read_outline(image, i, outline, rescorer) for i, outline in enumerate(outlines)]
@@ -107,9 +106,10 @@ class Pipeline:
             polygons = [[outline.polygon for outline in outlines] for outlines in found]
             pages = self._read_pages(images, polygons, rescorer, options.upright, as_given=False)
         results = []
-        for image, outlines, lines in zip(images, found, pages, strict=True):
-            words = [word for read in lines for word in self._words(read, outlines)]
-            if self.settings.split_words:
+        for image, outlines, lines, cap in zip(images, found, pages, caps, strict=True):
+            threshold = min(settings.text_threshold, cap)
+            words = [word for read in lines for word in self._words(read, outlines, threshold)]
+            if settings.split_words:
                 words = join_stacks(drop_repeats(words))
             results.append(_clip(lay_out(words, are_rectified=True), image))
         return results
@@ -196,14 +196,14 @@ class Pipeline:
         read_oriented(oriented, read, upright, gap > 0)
         return [lines.best for lines in oriented]
 
-    def _words(self, read: ReadLine, outlines: list[Outline]) -> list[Word]:
+    def _words(self, read: ReadLine, outlines: list[Outline], threshold: float) -> list[Word]:
         """The believable words of a line."""
         line = read.line
         if self.settings.split_words:
             placed = place_words(read)
         else:
             placed = [PlacedWord(join_words(read), line.words[0], list(line.members))]
-        kept = believable(placed, read.quality, self.settings.text_threshold)
+        kept = believable(placed, read.quality, threshold)
         readings = in_logical_order([word.reading for word in kept])
         return [
             _word(reading, points, max(outlines[i].score for i in held or line.members))

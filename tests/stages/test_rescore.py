@@ -90,6 +90,7 @@ def test_look_alikes_follow_their_neighbours(decode, columns, text):
         ([*"mar", "hk", *"et"], "market"),
         ([*"ho", "u", "_s", "e"], "house"),
         ([*"XQZJ"], "XQZJ"),
+        ([{"G": 0.9, "_": 0.1}, *"iris"], "Giris"),
         ([*"40", "83"], "408"),
         (["0O", "1l"], "01"),
         ([*"12", "B_"], "12B"),
@@ -125,3 +126,7 @@ def test_a_lexicon_changes_a_number_only_if_it_is_in_real_doubt(decode, rival, t
 def test_a_lexicon_keeps_to_what_is_allowed(decode):
     assert decode(*spelt("12.50"), allow=DIGITS, lexicon=["1250"]).text == "12 50"
     assert decode(*"GAR", "BD", *"EN", allow="GARBDEN", lexicon=["garden"]).text == "GARDEN"
+
+
+def test_a_lone_digit_between_two_columns_is_legible(decode):
+    assert decode({"6": 0.6, "_": 0.4}, {"6": 0.6, "_": 0.4}).legibility > 0.8

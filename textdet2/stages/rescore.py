@@ -62,7 +62,7 @@ class Rescorer:
 
     def __call__(self, lattice: np.ndarray) -> Reading:
         """Reads one word, from a lattice that `restriction` has been applied to."""
-        symbols, peaks, _ = self._likeliest(search_ctc(lattice, _BEAM, _FLOOR))
+        symbols, peaks, log_prob = self._likeliest(search_ctc(lattice, _BEAM, _FLOOR))
         probs = lattice[peaks]
         count = max(len(peaks) + self._hidden(lattice), 1)
         score = legibility = float(probs[range(len(peaks)), symbols].sum()) / count
@@ -73,6 +73,8 @@ class Rescorer:
         if score < _CERTAIN:
             families = _families(self.charset)
             legibility = float((probs * (families == families[symbols][:, None])).sum()) / count
+            # A lone character's probability may be shared out between two columns.
+            legibility = max(legibility, math.exp(log_prob) * bool(peaks))
             text = settle_case(text, char_probs)
         text = settle_script(text, self.restriction.characters)
         return self.correct(Reading(text, score, legibility, char_probs, peaks), lattice)

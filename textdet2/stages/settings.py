@@ -64,8 +64,8 @@ class Settings:
     # The least `score` and `text_score` of a word that is read too.
     spot_threshold: float = 0.72
     text_threshold: float = 0.7
-    # Below 1, the least `score` instead on a mostly plain image, which has few things that look
-    # like text and are not.
+    # Below 1, a cap on those two for a mostly plain image, which has few things that look like text
+    # and are not.
     print_threshold: float = 1.0
     # How far past each end of a line the recognizer is shown, in its heights, for the marks and
     # letters that the outlines lack. This and the next two are what it was trained with.

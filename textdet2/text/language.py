@@ -13,6 +13,7 @@ from itertools import groupby
 from textdet2.text.charset import ALPHANUMERIC_RUNS
 
 _MAX_ZIPF = 6.0  # or "a" and "of" would win over any short string
+_DROP_COST = 6.0  # Many a name or unit is a common word and one letter more.
 _LATIN = re.compile("[a-z]")
 _DIGITS = re.compile(r"\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -69,7 +70,7 @@ class WordPrior:
         digits = _DIGITS.findall(rivals[0])
         is_spelt = _LATIN.search(bare(rivals[0]))
         return [
-            self.score(text)
+            self.score(text) - _DROP_COST * (len(text) < len(rivals[0]))
             if i == 0 or (is_spelt and _DIGITS.findall(text) == digits)
             else -math.inf
             for i, text in enumerate(rivals)
