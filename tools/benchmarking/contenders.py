@@ -53,6 +53,8 @@ def _open_rapidocr(model: str, params: dict[str, Any], openvino: bool = False) -
     import rapidocr
 
     if openvino:
+        import textdet2.runtimes.openvino_core  # noqa: F401  It keeps the telemetry off.
+
         folder = Path(rapidocr.__file__).with_name("models")
         for part in ("Det", "Rec"):  # Without a path it would download the same file.
             (path,) = folder.glob(f"*_{part.lower()}_*.onnx")
