@@ -42,8 +42,8 @@ def test_a_calibrated_model_reads_the_same_in_integers(model, labels, monkeypatc
         assert [page.text for page in pages] == TEXTS
         request = reader._pipeline.recognizer.networks._requests["recognizer"]
         nodes = request.get_compiled_model().get_runtime_model().get_ops()
-        kernels = [node.get_rt_info()["primitiveType"].astype(str) for node in nodes]
-        assert (sum("conv" in k and k.endswith("I8") for k in kernels) > 15) == has_integers
+        types = [node.get_rt_info()["runtimePrecision"].astype(str) for node in nodes]
+        assert (types.count("u8") > 15) == has_integers
 
 
 def test_rounding_keeps_each_filters_sum():

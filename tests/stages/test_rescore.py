@@ -130,3 +130,11 @@ def test_a_lexicon_keeps_to_what_is_allowed(decode):
 
 def test_a_lone_digit_between_two_columns_is_legible(decode):
     assert decode({"6": 0.6, "_": 0.4}, {"6": 0.6, "_": 0.4}).legibility > 0.8
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "text"),
+    [("49", "two", "49 two"), ("day", ".18", "day .18"), ("A", "4", "A4"), ("1", "2", "12")],
+)
+def test_a_slight_space_parts_a_number_from_a_word(decode, before, after, text):
+    assert decode(*before, {"_": 0.9, " ": 0.1}, *after).text == text

@@ -16,6 +16,8 @@ from textdet2.text.script import is_unknown, settle_unknown
 
 # The probability at which a space counts: between two outlines, and elsewhere.
 _SPACE_AT_GAP, _SPACE = 0.1, 0.5
+_SPACE_AT_NUMBER = 0.02
+_NUMBER_EDGE = re.compile(r"\d(?=[a-z]{2})|(?<=[a-z])[a-z](?=[-+]?\.?\d)")
 _CLEAR, _DOUBTFUL = 0.9, 0.3  # legibilities
 _SET_WIDE = re.compile(r"[^\W\d_]( [^\W\d_]){2,}")  # one word, as in "O P E N"
 _LEADER = re.compile(r"\.{2,}(?=\d)")  # as in a table of contents
@@ -116,7 +118,19 @@ def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
             widest = np.diff(marks).argmax()
             start, end = marks[widest : widest + 2]
             is_space[(start + end) // 2] |= places[end] - places[start] > _WIDE_GAP * height
+    for start, end in _number_edges(read):
+        if (near := probs[start:end]).max() > _SPACE_AT_NUMBER:
+            is_space[start + near.argmax()] = True
     return is_space
+
+
+def _number_edges(read: ReadLine) -> list[tuple[int, int]]:
+    """The runs of blank columns between a number and a word of small letters."""
+    best = read.lattice.argmax(1)
+    columns = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
+    text = read.rescorer.charset.decode(best[columns].tolist())
+    edges = (columns[match.end() - 1 : match.end() + 1] for match in _NUMBER_EDGE.finditer(text))
+    return [(before + 1, after) for before, after in edges if after > before + 1]
 
 
 def join_words(read: ReadLine) -> Reading:
