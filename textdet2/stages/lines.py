@@ -96,8 +96,9 @@ def link_lines(
     is_kept = is_plain[pairs].any(1) | (is_alike & (gaps < _SIGN_GAP))
     chains = chain(len(points), compress(pairs.tolist(), is_kept))
     runs = [run for whole in chains for run in _shorten(whole, lengths, heights)]
+    is_short = lengths < _MARK_ASPECT * heights
     for run in runs:
-        _square_marks(points, run, is_plain, lengths < _MARK_ASPECT * heights)
+        _square_marks(points, run, is_plain, is_short)
     lines = [Line(image, points[r], r, (0, 0), is_sign=not is_plain[r].any()) for r in runs]
     room = room_beside(lines, points, end_margin)
     room[[line.is_sign for line in lines]] *= min(_SIGN_MARGIN / max(end_margin, 1e-6), 1)

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from textdet2.document import Word
-from textdet2.geometry.points import word_size
+from textdet2.geometry.points import points_to_polygon, word_size
 from textdet2.geometry.polygons import to_shapes
 
 _COVERED = 0.8  # of a word's area
@@ -12,11 +12,11 @@ _MIN_HEIGHT_RATIO = 0.5  # Smaller print among a word's letters is a word of its
 
 
 def drop_repeats(words: list[Word]) -> list[Word]:
-    """The words, but those that lie inside a longer one of about their height."""
+    """The rectified words, but those that lie inside a longer one of about their height."""
     if len(words) < 2:
         return words
     shapes = to_shapes([word.polygon for word in words])
-    heights = word_size(np.stack([word.points for word in words]))[1]
+    heights = word_size(points_to_polygon(np.stack([word.polygon for word in words])))[1]
     lengths = np.array([len(word.text or "") for word in words])
     pairs = shapely.STRtree(shapes).query(shapes)
     a, b = pairs
