@@ -196,7 +196,7 @@ def _any_number(rng: Rng) -> str:
     while len(digits) < length:
         digits += digits[-1] if rng.chance(repeat) else rng.choice("0011" + string.digits)
     if rng.chance(0.45):
-        point = 0 if rng.chance(0.25) else max(length - rng.choice((1, 2, 2, 3, 5)), 0)
+        point = 0 if rng.chance(0.35) else max(length - rng.choice((1, 2, 2, 3, 5)), 0)
         whole, (group, mark) = digits[:point], rng.choice((",.", ",.", ",.", ".,", "'."))
         if whole and rng.chance(0.3):
             whole = f"{int(whole):,}".replace(",", group)

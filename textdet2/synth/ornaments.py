@@ -10,7 +10,7 @@ from textdet2.synth.rng import Rng
 
 def any_ornament(rng: Rng, fonts: FontCache, face: Face) -> Glyph:
     """One that suits a line of this face."""
-    kind = rng.weighted({"icon": 5, "box": 1, "rule": 2, "bars": 1.5, "leader": 3})
+    kind = rng.weighted({"icon": 5, "box": 1, "rule": 2, "bars": 3, "leader": 3})
     if kind == "leader":
         return leader(rng, face, rng.uniform(2, 5))
     if kind in ("rule", "bars"):

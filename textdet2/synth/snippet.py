@@ -23,9 +23,11 @@ Sample = tuple[np.ndarray, list[Word]]
 
 _PRINTED = 0.27  # the share of single words that come from a page, not a sign
 _LINES = {
-    "quotation": 38.0,
-    "words": 18.0,
-    "numbers": 25.0,
+    "quotation": 34.0,
+    "words": 14.0,
+    "numbers": 21.0,
+    "numbers in prose": 22.0,
+    "low letters": 3.0,
     "token": 13.0,
     "other script": 4.0,
     "contents": 5.0,
@@ -72,6 +74,10 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
         style, words = sampler.other_script(rng, rng.randint(1, 3), on_sign=False)
     elif kind == "contents":
         return _on_page(resources, rng, _contents_entry(resources, rng))
+    elif kind == "numbers in prose":
+        style, words = sampler.numbers_in_prose(rng, max(count, 2))
+    elif kind == "low letters":
+        style, words = sampler.low_letters(rng, count + 1)
     elif kind == "token":
         style = sampler.for_print(rng, rng.weighted(_TOKENS))
         words = [style.first]
@@ -92,7 +98,7 @@ def draw_sign(resources: Resources, rng: Rng) -> Sample:
     if rng.chance(0.03) and sampler.corpus.other_scripts:
         style, words = sampler.other_script(rng, count + 1, on_sign=True)
     else:
-        style = sampler.for_display(rng) if rng.chance(0.09) else sampler.for_sign(rng, True)
+        style = sampler.for_display(rng) if rng.chance(0.18) else sampler.for_sign(rng, True)
         is_alone = style.typesetter.stacked or not style.writes("A")
         words = [style.first, *style.words(rng, 0 if is_alone else count)]
     return _on_sign(resources, rng, _decorate(resources, rng, style, words, 0.05))

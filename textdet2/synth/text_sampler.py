@@ -13,6 +13,7 @@ _SIGN_STYLES = {"plain": 47.0, "italic": 10.0, "mono": 3.0, "display": 40.0}
 _PRINT_STYLES = {"plain": 70.0, "italic": 9.0, "mono": 18.0, "display": 3.0}
 _PRINT_CASES = {"upper": 22.0, "title": 23.0, "as listed": 55.0}
 _RASTERS: dict[Raster, float] = {"scaled": 52.0, "hinted": 44.0, "bitmap": 4.0}
+_NO_TALL_LETTERS = str.maketrans("", "", "bdfghjklpqty")
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ"}
 
 
@@ -85,13 +86,13 @@ class TextSampler:
         if case in ("upper", "title") and rng.chance(0.07):
             typesetter.initial = rng.uniform(1.15, 1.5)
         may_stack &= case == "upper" and style.first.isalpha()
-        typesetter.stacked = may_stack and rng.chance(0.08)
+        typesetter.stacked = may_stack and rng.chance(0.12)
         return style
 
     def for_display(self, rng: Rng) -> TextStyle:
         """The segments of a meter or a clock, or the dots of a pin printer or a message board."""
         face, number = SegmentFace(rng), self.corpus.token(rng, "upper", "reading")
-        if rng.chance(0.35) and face.draws(number):
+        if rng.chance(0.22) and face.draws(number):
             return TextStyle(Typesetter(face), "upper", number, self.corpus)
         first = self.corpus.token(
             rng, "upper", rng.choice(("word", "date", "digits", "digits", "code"))
@@ -112,6 +113,20 @@ class TextSampler:
                     w.replace(letters, ligature) if style.writes(ligature) else w for w in words
                 ]
         return style, [word for word in words if style.writes(word)] or style.words(rng, count)
+
+    def numbers_in_prose(self, rng: Rng, count: int) -> tuple[TextStyle, list[str]]:
+        """Words and numbers by turns, set close: a space or a leading point is then easily lost."""
+        style, start = self.for_print(rng, "digits"), rng.randrange(2)
+        style.case, style.typesetter.space = "lower", rng.uniform(0.65, 1.05)
+        topics = (("word", "digits") * count)[start : start + count]
+        return style, [style.words(rng, 1, topic)[0] for topic in topics]
+
+    def low_letters(self, rng: Rng, count: int) -> tuple[TextStyle, list[str]]:
+        """Words with no tall letter. They fill their line's height, as capitals would."""
+        style = self.for_print(rng, "word")
+        style.case = "lower"
+        words = [word.translate(_NO_TALL_LETTERS) for word in style.words(rng, count, "word")]
+        return style, [word for word in words if word] or [style.first]
 
     def other_script(self, rng: Rng, count: int, on_sign: bool) -> tuple[TextStyle, list[str]]:
         """Made-up words in a script outside the alphabet, at times among ordinary ones."""

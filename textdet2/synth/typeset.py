@@ -178,6 +178,6 @@ def _dotted(rng: Rng, block: Block) -> Block:
     """The block with a round or square dot for each of its pixels."""
     offsets = np.abs(np.indices((_DOT_PITCH,) * 2) - (_DOT_PITCH - 1) / 2)
     distances = np.linalg.norm(offsets, rng.choice((2, 2, np.inf)), axis=0)
-    dot = (_DOT_PITCH * rng.uniform(0.3, 0.55) + 0.5 - distances).clip(0, 1)
+    dot = (_DOT_PITCH * rng.uniform(0.27, 0.55) + 0.5 - distances).clip(0, 1)
     ink = np.kron(block.ink, dot).astype(np.uint8)
     return Block(ink, block.boxes * _DOT_PITCH, block.texts, block.baseline * _DOT_PITCH)
