@@ -25,7 +25,7 @@ wheel-test: env
 
 # Runs in the active environment, which must have CUDA: see docs/install.md.
 gpu-check:
-	python -m pytest tests/ops
+	python -m pytest tests/ops tests/runtimes/test_device.py
 	python tools/gpu_check.py
 
 env: .conda/.installed

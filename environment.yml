@@ -13,6 +13,7 @@ dependencies:
   - safetensors
   - scipy
   - shapely>=2.1
+  - threadpoolctl
   - timm
   - tqdm
   # To build. `make env` then installs textdet2 with pip, which also brings OpenVINO and AVIF.

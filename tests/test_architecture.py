@@ -28,7 +28,10 @@ LAYERS = [
     "ocrmypdf",
     "cli",
 ]
-NEED_TORCH = {"ops/torch_grouping.py", "runtimes/torch.py", "runtimes/export.py"}
+NEED_TORCH = {
+    "ops/torch_grouping.py",
+    *(f"runtimes/{name}.py" for name in ("torch", "export", "device", "device_pixels")),
+}
 
 
 def imports(file):

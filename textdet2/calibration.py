@@ -24,10 +24,10 @@ from textdet2.stages.settings import Options, Settings
 ENOUGH, MIN_CROPS = 1000, 200
 
 
-def calibrate(path: Path, datasets: Iterable[Labels]) -> bool:
+def calibrate(path: Path, datasets: Iterable[Labels], threads: int | None = None) -> bool:
     """Rewrites a model file. Returns whether the images held enough text to give it ranges."""
     exported = export(path)
-    networks, info = _WatchedNetworks(exported), exported.info
+    networks, info = _WatchedNetworks(exported, threads), exported.info
     pipeline = Pipeline.from_networks(networks, Settings.from_config(info.config), info.charset)
     for labels in datasets:
         pages, goal = labels.attach_images(), networks.crops + ENOUGH
@@ -43,16 +43,16 @@ def calibrate(path: Path, datasets: Iterable[Labels]) -> bool:
 
 
 class _WatchedNetworks(OpenVINONetworks):
-    """Also notes the least and the greatest input of the recognizer's heavy convolutions."""
+    """Also notes the least and the greatest input of heavy convolutions, but the rectifier's."""
 
-    def __init__(self, exported: ExportedModel) -> None:
-        super().__init__(exported.graphs, threads=None, exact=True)
+    def __init__(self, exported: ExportedModel, threads: int | None) -> None:
+        super().__init__(exported.graphs, threads, exact=True)
         self.ranges: dict[str, Range] = {}
         self.crops = 0
         self._watched: dict[str, list[str]] = {}
 
     def _adapt(self, part: str, model: Any) -> None:
-        nodes = heavy_convolutions(model) if part == "recognizer" else {}
+        nodes = heavy_convolutions(model) if part != "rectifier" else {}
         self._watched[part] = list(nodes)
         for node in nodes.values():
             for reduce in (ov.opset13.reduce_min, ov.opset13.reduce_max):

@@ -5,8 +5,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -24,10 +25,13 @@ from textdet2.io.sources import (
     Remainder,
     check_frame_rate,
     load_only_page,
-    load_pages,
 )
+from textdet2.io.sources.ahead import load_ahead
 from textdet2.model_zoo import DEFAULT_MODEL
-from textdet2.spec import PipelineSpec, Runtime
+from textdet2.runtimes.cores import usable_cores
+from textdet2.runtimes.names import Runtime
+from textdet2.runtimes.openmp import without_openmp
+from textdet2.spec import PipelineSpec
 from textdet2.stages.settings import Options
 from textdet2.text.charset import UNKNOWN
 from textdet2.text.lexicon import Lexicon
@@ -38,6 +42,7 @@ Words = str | os.PathLike[str] | Iterable[str] | Lexicon
 
 _BATCH_BYTES = 8_000_000  # A batch is full with this many bytes of pixels,
 _BATCH_PAGES, _BATCH_CROPS = 4, 64  # or with this many images.
+_GPU_BATCH_FACTOR, _MAX_DECODERS = 8, 8
 _MAX_OVERLAP_BYTES = 100_000_000  # a larger batch is let go before the next is decoded
 _MAX_COORDINATE = 1e9  # The area of a polygon far beyond this would overflow.
 
@@ -79,7 +84,7 @@ class Reader:
         device: "cpu", or a torch device such as "cuda".
         threads: at most this many for the networks. With torch this holds for the process.
         runtime: "auto" is the fastest, which computes in 16 bits where the hardware can.
-            "openvino-fp32" and "torch" agree with `DefaultPredictor` to rounding.
+            "openvino-fp32" and "torch" compute in float32, and agree to rounding.
     """
 
     def __init__(
@@ -107,12 +112,23 @@ class Reader:
         self._resolve({})
         self._uses_torch = self._spec.uses_torch
         self._has_warned = False
+        # A GPU wants larger batches than a processor's cache does, and several threads to decode.
+        is_cpu = self._spec.device == "cpu"
+        self._batch_factor = 1 if is_cpu else _GPU_BATCH_FACTOR
+        self._decoders = 1 if is_cpu else min(self._spec.threads or usable_cores(), _MAX_DECODERS)
 
     @property
     def concurrent_batches(self) -> int:
         """How many calls of `process` gain from running at once."""
-        # One batch's networks can run while another's geometry does. Two torch calls would clash.
-        return 1 if self._spec.threads == 1 or self._uses_torch else 2
+        # One batch's networks can run while another's geometry does. Two torch calls would
+        # clash over the processor.
+        is_full = self._uses_torch and self._spec.device == "cpu"
+        return 1 if self._spec.threads == 1 or is_full else 2
+
+    def is_full_batch(self, pages: Collection[LoadedPage], task: Task = "spot") -> bool:
+        """Whether `process` would gain nothing from more pages."""
+        most, factor = _BATCH_CROPS if task == "recognize" else _BATCH_PAGES, self._batch_factor
+        return len(pages) >= factor * most or _count_bytes(pages) >= factor * _BATCH_BYTES
 
     def __call__(self, image: ImageLike, **options: Any) -> Result:
         """Finds and reads the words of an image."""
@@ -152,7 +168,7 @@ class Reader:
         if isinstance(images, str | bytes | os.PathLike):
             raise InputError("`map` takes several images; put one in a list")
         check_frame_rate(frame_rate)
-        pages = chain.from_iterable(load_pages(_snapshot(image), frame_rate) for image in images)
+        pages = load_ahead(map(_snapshot, images), frame_rate, self._decoders)
         yield from follow(self._overlapped(pages, task, vars(self._resolve(options))))
 
     def process(self, pages: Sequence[LoadedPage], task: Task, **options: Any) -> list[Result]:
@@ -162,13 +178,15 @@ class Reader:
         images = [page.pixels for page in pages if page.pixels is not None]
         if callable(task):
             polygons = [[*map(_check_polygon, task(result))] for result in good]
-            found = self._pipeline.read(images, polygons, chosen)
+            run = partial(self._pipeline.read, images, polygons)
         elif task in ("spot", "detect", "recognize"):
-            found = getattr(self._pipeline, task)(images, chosen)
+            run = partial(getattr(self._pipeline, task), images)
         else:
             raise InputError(
                 f"the task must be spot, detect, recognize or a function, not {task!r}"
             )
+        with nullcontext() if self._uses_torch else without_openmp():
+            found = run(chosen)
         for result, words in zip(good, found, strict=True):
             result.words = words
             self._warn_of_other_scripts(result)
@@ -186,7 +204,7 @@ class Reader:
         workers = self.concurrent_batches
         running: deque[Future[list[tuple[LoadedPage, Result]]]] = deque()
         with ThreadPoolExecutor(workers) as pool:
-            for batch in _batches(pages, task):
+            for batch in _batches(pages, partial(self.is_full_batch, task=task)):
                 running.append(pool.submit(read, batch))
                 is_huge = _count_bytes(batch) > _MAX_OVERLAP_BYTES
                 del batch
@@ -212,23 +230,19 @@ class Reader:
             )
 
 
-def is_full_batch(pages: Collection[LoadedPage], task: Task = "spot") -> bool:
-    """Whether `Reader.process` would gain nothing from more pages."""
-    most = _BATCH_CROPS if task == "recognize" else _BATCH_PAGES
-    return len(pages) >= most or _count_bytes(pages) >= _BATCH_BYTES
-
-
 def _snapshot(image: ImageLike | Remainder) -> ImageLike | Remainder:
     """A camera may write its next frame into the same array before this one has been read."""
     return image.copy() if isinstance(image, np.ndarray) else image
 
 
-def _batches(pages: Iterable[LoadedPage], task: Task) -> Iterator[list[LoadedPage]]:
+def _batches(
+    pages: Iterable[LoadedPage], is_full: Callable[[list[LoadedPage]], bool]
+) -> Iterator[list[LoadedPage]]:
     batch: list[LoadedPage] = []
     for page in pages:
         batch.append(page)
         del page
-        if is_full_batch(batch, task):
+        if is_full(batch):
             yield batch
             batch = []
     if batch:

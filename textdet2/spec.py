@@ -1,10 +1,9 @@
 """Which model runs where: all that another process needs to build the same pipeline."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, get_args
 
 import textdet2
 from textdet2.errors import InputError
@@ -13,10 +12,9 @@ from textdet2.model_zoo.file import read_info
 from textdet2.pipeline import Pipeline
 from textdet2.runtimes.cache import cached_export
 from textdet2.runtimes.exported import ExportedModel
+from textdet2.runtimes.names import Runtime, check_runtime
 from textdet2.stages.ppocr import PPOCRRecognizer
 from textdet2.stages.settings import Settings
-
-Runtime = Literal["auto", "openvino-fp32", "torch"]
 
 
 @dataclass(frozen=True)
@@ -30,9 +28,7 @@ class PipelineSpec:
     recognizer: str | os.PathLike[str] | None = None
 
     def __post_init__(self) -> None:
-        if self.runtime not in get_args(Runtime):
-            known = ", ".join(get_args(Runtime))
-            raise InputError(f"runtime must be one of {known}, not {self.runtime!r}")
+        check_runtime(self.runtime)
         if self.threads is not None and self.threads < 1:
             raise InputError(f"threads must be at least 1, not {self.threads}")
 
@@ -86,13 +82,7 @@ class PipelineSpec:
 
 def export(source: str | os.PathLike[str], checkpoint: Path | None = None) -> ExportedModel:
     """The graphs of a model, given as `get_config` takes it, with the weights of any checkpoint."""
-    weights = [] if checkpoint is None else ["MODEL.WEIGHTS", repr(str(checkpoint))]
-    cfg = textdet2.get_config(source, ["MODEL.DEVICE", "cpu", *weights])
-    from textdet2.modeling.weights import describe_model, load_model
-    from textdet2.runtimes.export import export_model
+    textdet2.register()
+    from textdet2.modeling.exporting import export_source
 
-    model = load_model(cfg)
-    info = describe_model(model, cfg)
-    if cfg.MODEL.FILE and not cfg.MODEL.WEIGHTS:  # The ranges hold only for the file's own weights.
-        info = replace(info, ranges=read_info(find_model(cfg.MODEL.FILE)).ranges)
-    return export_model(model, info)
+    return export_source(source, checkpoint)

@@ -1,6 +1,5 @@
 import shutil
 
-import numpy as np
 import pytest
 import torch
 from matplotlib import font_manager
@@ -78,5 +77,5 @@ def test_a_model_that_got_worse_is_not_delivered(tmp_path, capsys, print_text, r
     command = ["train", str(tmp_path / "labels.txt"), "--output", str(tmp_path / "out"), *SMALL]
     assert main([*command, *ruin, "--iterations", "2", "--part", "reader", "--synthetic", "0"]) == 0
     assert "training did not help" in capsys.readouterr().err
-    delivered = read_tensors(tmp_path / "out/model.safetensors")
-    np.testing.assert_equal(delivered, read_tensors(find_model("spotter-mobile")))
+    delivered = (tmp_path / "out/model.safetensors").read_bytes()
+    assert delivered == find_model("spotter-mobile").read_bytes()

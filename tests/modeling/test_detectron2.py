@@ -29,13 +29,14 @@ def bgr(demo_photo):
 
 
 def test_predictor_and_reader_agree(predictor, reader, bgr, demo_photo):
-    instances = predictor(bgr)["instances"]
-    for other, pixels in (
-        (reader, 3),  # 16 bits can move an outline by a map cell
-        (Reader(runtime="torch"), 1e-3),
-        (Reader(runtime="openvino-fp32"), 0.01),
+    in_torch = DefaultPredictor(get_config("spotter-mobile", ["MODEL.RUNTIME", "torch"]))
+    for one, other, pixels in (
+        (predictor, reader, 1e-3),
+        (in_torch, reader, 3),  # Rounding can move an outline by a map cell.
+        (in_torch, Reader(runtime="torch"), 1e-3),
+        (in_torch, Reader(runtime="openvino-fp32"), 0.01),
     ):
-        words = other(demo_photo).words
+        instances, words = one(bgr)["instances"], other(demo_photo).words
         assert list(instances.pred_texts) == [word.text for word in words]
         np.testing.assert_allclose(
             list(instances.pred_polygons), [w.polygon for w in words], atol=pixels

@@ -15,6 +15,9 @@ class HeldReader:
     def __init__(self):
         self.batches, self.is_busy, self.may_go = [], threading.Event(), threading.Event()
 
+    def is_full_batch(self, pages):
+        return len(pages) >= 4
+
     def process(self, pages, task, **options):
         self.is_busy.set()
         self.may_go.wait()

@@ -101,6 +101,9 @@ class MarkupReader:
 
     concurrent_batches = 1
 
+    def is_full_batch(self, pages):
+        return bool(pages)
+
     def process(self, pages, task):
         box = np.array([[0, 0], [40, 0], [40, 20], [0, 20]])
         words = [Word(box, MARKUP, 1, 0.5, 0), Word(box + 50, "&amp;", 1, 0.99, 0)]

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from textdet2.ops.grouping import group_borders
+from textdet2.runtimes.networks import Networks
 from textdet2.stages.detect import BiRegDetector, Look, search
 from textdet2.stages.settings import Settings
 
 
-class InkDetector:
+class InkDetector(Networks):
     """Takes dark pixels for kernels, so that every true answer is known."""
 
     batch_pixels = 2_000_000

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from textdet2 import register
 from textdet2.errors import InputError
+from textdet2.io.files import atomic_write
 from textdet2.model_zoo import DEFAULT_MODEL, find_model
 
 if TYPE_CHECKING:
@@ -108,9 +109,10 @@ def run(args: argparse.Namespace) -> int:
             f"The trained one is {chosen}",
             file=sys.stderr,
         )
-    _write_model(args.model if now < was else chosen, model_file)
-    if "recognizer" in read_info(model_file).parts:
-        calibrate(model_file, [labels])
+    with atomic_write(model_file) as file:
+        file.write((find_model(args.model) if now < was else chosen).read_bytes())
+    if now >= was and "recognizer" in read_info(model_file).parts:
+        calibrate(model_file, [labels], args.threads)
     print(f"wrote {model_file}")
     return 0
 
@@ -168,21 +170,13 @@ def _configure(args: argparse.Namespace, labels: "Labels", folder: Path) -> "Cfg
 
 
 def _score(cfg: "CfgNode", model: str | Path) -> dict[str, Any]:
-    """The validation scores of a model file, as `--model` would run it."""
+    """The validation scores of a model file with its own settings, in float32."""
     from textdet2.config import get_config
     from textdet2.engine.trainer import Trainer
 
-    own = get_config(model, ["MODEL.DEVICE", cfg.MODEL.DEVICE])
+    own = get_config(model, ["MODEL.DEVICE", cfg.MODEL.DEVICE, "MODEL.RUNTIME", "torch"])
     (scores,) = Trainer.test(cfg, Trainer.build_model(own)).values()
     return scores
-
-
-def _write_model(source: str | Path, path: Path) -> None:
-    from textdet2.config import get_config
-    from textdet2.modeling.weights import load_model, save_model
-
-    cfg = get_config(source, ["MODEL.DEVICE", "cpu"])
-    save_model(load_model(cfg), cfg, path)
 
 
 def _print_scores(when: str, results: dict[str, Any]) -> None:

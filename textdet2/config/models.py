@@ -20,6 +20,9 @@ def add_model_config(cfg: CfgNode) -> None:
     # "ascii", "alphanumeric", "latin", "latin-extended", or a UTF-8 file of characters. Empty
     # takes the charset of the weights, or else "ascii".
     model.CHARSET = ""
+    # How a model that is a model file, unchanged, predicts on the CPU: as `Reader` does with the
+    # runtime "auto", "openvino-fp32" or "torch". Any other model predicts in torch.
+    model.RUNTIME = "auto"
 
     model.TIMM = CfgNode()
     model.TIMM.NAME = "mobilenetv3_large_100.ra_in1k"

@@ -24,7 +24,7 @@ _RUN_KEYS = frozenset(
     f"MODEL.{key}"
     for key in (
         *("FILE", "WEIGHTS", "SETTINGS_FROM", "PARTIAL_LOAD", "CHARSET"),
-        *("DEVICE", "MASK_ON", "TIMM.PRETRAINED"),
+        *("DEVICE", "RUNTIME", "MASK_ON", "TIMM.PRETRAINED"),
     )
 )
 _CHECKPOINT_SUFFIXES = (".pth", ".pt", ".ckpt")

@@ -91,11 +91,12 @@ def _add_loss_config(cfg: CfgNode) -> None:
     bireg.BATCH_OHEM = False
     bireg.REFERENCE_SIZE = 0.0
 
-    # A model whose recognizer holds this one to what it knew, on the crops of these datasets.
+    # A model that holds this one to what it knew, on the crops and images of these datasets.
     teacher = cfg.LOSS.TEACHER = CfgNode()
     teacher.FILE = ""
     teacher.DATASETS = ()
-    teacher.WEIGHT = 1.0
+    teacher.WEIGHT = 1.0  # on the recognizer
+    teacher.MAP_WEIGHT = 0.0  # on BiReg's maps
 
 
 def _add_solver_config(cfg: CfgNode) -> None:

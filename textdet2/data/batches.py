@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+import torch
 from detectron2.config import CfgNode
 from detectron2.utils import comm
 
@@ -19,7 +20,7 @@ from textdet2.data.cutout_samplers import build_cutout_sampler
 from textdet2.data.decoding import skipping_unusable
 from textdet2.data.instances import to_tensor
 from textdet2.data.mapper import TextMapper, points_per_side
-from textdet2.data.scenes import Datasets, Sampler
+from textdet2.data.scenes import Datasets, Sampler, Scene
 from textdet2.data.sheets import WordSheets
 from textdet2.data.targets import BiRegTargets
 from textdet2.errors import InputError
@@ -51,12 +52,10 @@ class SampleBatches:
     size: int
 
     def __call__(self, rng: np.random.Generator) -> Batch:
-        return self._map(self.mapper, rng)
+        return self._map(partial(self.mapper, rng=rng), rng)
 
-    def _map(self, mapper: Callable[..., T], rng: np.random.Generator) -> list[T]:
-        return [
-            skipping_unusable(lambda: mapper(self.scenes.draw(rng), rng)) for _ in range(self.size)
-        ]
+    def _map(self, mapper: Callable[[Scene], T], rng: np.random.Generator) -> list[T]:
+        return [skipping_unusable(lambda: mapper(self.scenes.draw(rng))) for _ in range(self.size)]
 
 
 @dataclass(frozen=True)
@@ -66,10 +65,14 @@ class DetectorBatches(SampleBatches):
     targets: BiRegTargets
 
     def __call__(self, rng: np.random.Generator) -> Batch:
-        views = self._map(self.mapper.augment, rng)
-        maps = [self.targets(words.polygons, words.ignored, im.shape[:2]) for im, words in views]
-        images = np.stack([image for image, _ in views])
-        return [{"images": to_tensor(images), "text_maps": to_tensor(np.stack(maps))}]
+        def view(scene: Scene) -> tuple[np.ndarray, np.ndarray, bool]:
+            image, words = self.mapper.augment(scene, rng)
+            maps = self.targets(words.polygons, words.ignored, image.shape[:2])
+            return image, maps, scene.rehearsed
+
+        images, maps, rehearsed = map(np.stack, zip(*self._map(view, rng), strict=True))
+        stack = {"images": to_tensor(images), "text_maps": to_tensor(maps)}
+        return [{**stack, "images_rehearsed": torch.from_numpy(rehearsed)}]
 
 
 def build_batch_makers(cfg: CfgNode, charset: Charset) -> list[BatchMaker]:

@@ -21,7 +21,7 @@ from textdet2.data.photometric import Photometric
 from textdet2.data.scenes import Sampler, Trust
 from textdet2.geometry.bands import curved_band, extend_band, straight_band
 from textdet2.geometry.boxes import min_area_box
-from textdet2.geometry.crops import CROP_HEIGHT, crop_box, crop_word, ideal_width, round_width
+from textdet2.geometry.crops import CROP_HEIGHT, box_crop, crop_word, ideal_width, round_width
 from textdet2.geometry.points import NUM_TURNS, encode_points, pad_points, word_size
 from textdet2.stages.settings import Settings
 from textdet2.text.charset import UNKNOWN, Charset
@@ -165,7 +165,7 @@ class RectifierBatches(CropBatches):
         outlines = jitter_points(moved, self.jitter, rng, margin=0)
         frames = np.stack([min_area_box(outline) for outline in outlines])
         frames[rng.random(len(words)) < 0.5, 1:] *= -1
-        crops = [crop_box(word.image, frame) for word, frame in zip(words, frames, strict=True)]
+        crops = [box_crop(w.image, frame).pixels() for w, frame in zip(words, frames, strict=True)]
         offsets = np.stack([encode_points(points, frames, turn) for turn in range(NUM_TURNS)], 1)
         turns = np.square(offsets).sum(axis=(2, 3)).argmin(axis=1)
         sides = np.linalg.norm(frames[:, 1:], axis=2) / word_size(points)[1][:, None]

@@ -1,7 +1,7 @@
 """Draws cutouts at random from a mixture of datasets, and caches those of labelled images."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,7 +12,6 @@ from textdet2.data.decoding import skipping_unusable
 from textdet2.data.scenes import (
     Datasets,
     LabelledScenes,
-    Mixture,
     Reused,
     Sampler,
     Scene,
@@ -97,16 +96,6 @@ class CachedCutouts:
         return cutouts[rng.integers(len(cutouts))] if cutouts else None
 
 
-@dataclass(frozen=True)
-class Rehearsed:
-    """Marks the cutouts of a sampler for the teacher."""
-
-    sampler: Sampler
-
-    def draw(self, rng: np.random.Generator) -> Cutout | None:
-        return (cutout := self.sampler.draw(rng)) and replace(cutout, rehearsed=True)
-
-
 def build_cutout_sampler(cfg: CfgNode, datasets: Datasets, max_gap: float = 0.0) -> Sampler:
     """The mixture of DATASETS.WORDS, or else of DATASETS.TRAIN. It draws a cutout or None."""
     keys, cut = cfg.DATASETS, partial(cut_lines, max_gap=max_gap)
@@ -122,11 +111,7 @@ def build_cutout_sampler(cfg: CfgNode, datasets: Datasets, max_gap: float = 0.0)
     ]
     weights = keys.WORD_WEIGHTS or (() if keys.WORDS else keys.WEIGHTS)
     sizes = [max(len(s), 1) if isinstance(s, CachedCutouts) else None for s in samplers]
-    samplers = [
-        Rehearsed(sampler) if name in cfg.LOSS.TEACHER.DATASETS else sampler
-        for name, sampler in zip(names, samplers, strict=True)
-    ]
-    return Mixture(samplers, weights or default_weights(sizes))
+    return datasets.mix(names, samplers, weights or default_weights(sizes))
 
 
 def _synthetic(scenes: SyntheticScenes, cut: Cut, has_lines: bool) -> Sampler:

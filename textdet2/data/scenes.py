@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -58,6 +58,7 @@ class Scene:
     labels: Annotations
     pixels: Callable[[int], np.ndarray]  # Takes a power of two, and shrinks the image by it.
     trust: Trust = FULL_TRUST
+    rehearsed: bool = False  # whether LOSS.TEACHER has a say on it
 
     @classmethod
     def from_record(cls, record: dict[str, Any], k: int, trust: Trust) -> "Scene":
@@ -132,6 +133,16 @@ class Reused(Generic[T]):
         return item
 
 
+@dataclass(frozen=True)
+class Rehearsed:
+    """Marks the scenes or cutouts of a sampler for the teacher."""
+
+    sampler: Sampler
+
+    def draw(self, rng: np.random.Generator) -> Any:
+        return (item := self.sampler.draw(rng)) and replace(item, rehearsed=True)
+
+
 class Mixture:
     """Draws from each source in proportion to its weight."""
 
@@ -177,7 +188,14 @@ class Datasets:
             for s in opened
         ]
         sizes = [len(s) if isinstance(s, LabelledScenes) else None for s in opened]
-        return Mixture(sources, datasets.WEIGHTS or default_weights(sizes))
+        return self.mix(datasets.TRAIN, sources, datasets.WEIGHTS or default_weights(sizes))
+
+    def mix(
+        self, names: Sequence[str], sources: Sequence[Sampler], weights: Sequence[float]
+    ) -> Mixture:
+        """The mixture of some datasets' samplers, with those of LOSS.TEACHER marked."""
+        taught, pairs = self._cfg.LOSS.TEACHER.DATASETS, zip(names, sources, strict=True)
+        return Mixture([Rehearsed(s) if name in taught else s for name, s in pairs], weights)
 
     def _synthetic(self, kind: str) -> SyntheticScenes:
         synth = self._cfg.DATASETS.SYNTH

@@ -1,6 +1,7 @@
 """What every meta-architecture shares: its weights, its input and its output."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import torch
@@ -102,6 +103,11 @@ class TextModel(nn.Module):
         """The stages around this model's modules, which compute in float16 if `half`."""
         raise NotImplementedError
 
+    @contextmanager
+    def predicting(self) -> Iterator[Pipeline]:
+        """The pipeline that `forward` predicts with."""
+        yield self.pipeline()
+
     def networks(self) -> dict[str, Callable[[Tensor], Any]]:
         """The parts that take pixels, and so export; none if the model does not."""
         return {}
@@ -112,8 +118,10 @@ class TextModel(nn.Module):
             self._unset.clear()
             return self.losses(batched_inputs)
         self.check_weights()
-        pipeline, images = self.pipeline(), [to_pixels(x["image"]) for x in batched_inputs]
-        pages, outputs = pipeline.spot(images, Options()), []
+        with self.predicting() as pipeline:
+            images = [to_pixels(sample["image"]) for sample in batched_inputs]
+            pages = pipeline.spot(images, Options())
+        outputs = []
         for sample, image, words in zip(batched_inputs, images, pages, strict=True):
             height, width = image.shape[:2]
             size = sample.get("height") or height, sample.get("width") or width

@@ -5,7 +5,8 @@ its own from another's model file.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -18,9 +19,13 @@ from textdet2.data.collate import Collator
 from textdet2.errors import InputError
 from textdet2.modeling import registry
 from textdet2.modeling.base import Sample, TextModel
+from textdet2.modeling.bireg.teacher import MapTeacher
 from textdet2.modeling.recognition.loss import recognizer_loss, rectifier_losses
 from textdet2.modeling.recognition.teacher import Teacher
+from textdet2.modeling.shortcut import Shortcut
 from textdet2.pipeline import Pipeline
+from textdet2.runtimes.device import DeviceNetworks
+from textdet2.runtimes.openmp import without_openmp
 from textdet2.runtimes.torch import TorchNetworks
 from textdet2.text.charset import Charset
 from textdet2.text.leniency import class_maps
@@ -39,17 +44,23 @@ class PipelineModel(TextModel):
         backbone: Backbone | None = None,
         head: nn.Module | None = None,
         detector_loss: Callable[[Tensor, Tensor], dict[str, Tensor]] | None = None,
+        map_teacher: MapTeacher | None = None,
         rectifier: nn.Module | None = None,
         recognizer: nn.Module | None = None,
         teacher: Teacher | None = None,
+        shortcut: Shortcut | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.collator = collator
         self.backbone, self.head, self.detector_loss = backbone, head, detector_loss
-        self.rectifier, self.recognizer, self.teacher = rectifier, recognizer, teacher
+        self.rectifier, self.recognizer = rectifier, recognizer
+        self.map_teacher, self.teacher = map_teacher, teacher
         self.register_buffer("class_maps", torch.tensor(class_maps(self.charset)), persistent=False)
         self.load_initial_weights()
+        self.shortcut = shortcut
+        if shortcut:
+            shortcut.watch(self)
 
     @classmethod
     def parts_of(cls, cfg: CfgNode) -> tuple[str, ...]:
@@ -57,22 +68,26 @@ class PipelineModel(TextModel):
 
     @classmethod
     def build_parts(cls, cfg: CfgNode, charset: Charset) -> dict[str, Any]:
-        model, parts = cfg.MODEL, cls.parts_of(cfg)
-        built: dict[str, Any] = {"collator": Collator.from_config(cfg, charset, parts)}
+        model, teacher, parts = cfg.MODEL, cfg.LOSS.TEACHER, cls.parts_of(cfg)
+        built: dict[str, Any] = {
+            "collator": Collator.from_config(cfg, charset, parts),
+            "shortcut": Shortcut(cfg),
+        }
         if "detector" in parts:
             built["backbone"] = backbone = build_backbone(cfg)
             head = find_part(registry.TEXT_HEAD_REGISTRY, model.BIREG.NAME)
             built["head"] = head(cfg, backbone.output_shape())
-            built["detector_loss"] = find_part(registry.TEXT_LOSS_REGISTRY, cfg.LOSS.BIREG.NAME)(
-                cfg
-            )
+            loss = find_part(registry.TEXT_LOSS_REGISTRY, cfg.LOSS.BIREG.NAME)
+            built["detector_loss"] = loss(cfg)
+            if teacher.FILE and teacher.MAP_WEIGHT:
+                built["map_teacher"] = MapTeacher(teacher.FILE, teacher.MAP_WEIGHT)
         if "rectifier" in parts:
             built["rectifier"] = find_part(registry.RECTIFIER_REGISTRY, model.RECTIFIER.NAME)(cfg)
         if "recognizer" in parts:
             recognizer = find_part(registry.RECOGNIZER_REGISTRY, model.RECOGNIZER.NAME)
             built["recognizer"] = recognizer(cfg, charset)
-            if cfg.LOSS.TEACHER.FILE:
-                built["teacher"] = Teacher(cfg.LOSS.TEACHER.FILE, cfg.LOSS.TEACHER.WEIGHT, charset)
+            if teacher.FILE:
+                built["teacher"] = Teacher(teacher.FILE, teacher.WEIGHT, charset)
         return built
 
     def losses(self, batched_inputs: list[Sample]) -> dict[str, Tensor]:
@@ -98,7 +113,9 @@ class PipelineModel(TextModel):
             return [stack[key].to(self.device, non_blocking=True) for key in keys]
 
         if self.detector_loss and "text_maps" in stack:
-            return self.detector_loss(self.predict_maps(stack["images"]), *fetch("text_maps"))
+            maps = self.predict_maps(stack["images"])
+            held = {"loss_map_teacher": self.map_teacher(maps, stack)} if self.map_teacher else {}
+            return self.detector_loss(maps, *fetch("text_maps")) | held
         if self.rectifier and "box_crops" in stack:
             targets = fetch("box_offsets", "box_turns", "box_ordered", "box_sides")
             return rectifier_losses(*self.rectifier(*fetch("box_crops")), *targets)
@@ -122,8 +139,17 @@ class PipelineModel(TextModel):
         return {name: part for name, part in parts.items() if part is not None}
 
     def pipeline(self, half: bool = False) -> Pipeline:
-        networks = TorchNetworks(self.networks(), self.device, half)
+        runtime = TorchNetworks if self.device.type == "cpu" else DeviceNetworks
+        networks = runtime(self.networks(), self.device, half)
         return Pipeline.from_networks(networks, self.settings, self.charset)
+
+    @contextmanager
+    def predicting(self) -> Iterator[Pipeline]:
+        if self.shortcut and (networks := self.shortcut.networks(self)):
+            with without_openmp():
+                yield Pipeline.from_networks(networks, self.settings, self.charset)
+        else:
+            yield self.pipeline()
 
 
 @META_ARCH_REGISTRY.register()

@@ -11,7 +11,7 @@ from detectron2.config import CfgNode
 from detectron2.modeling import build_model
 from torch import Tensor, nn
 
-from textdet2.config import architecture_of
+from textdet2.config import architecture_of, get_config
 from textdet2.config.stored import adopt_settings, load_checkpoint_file, stored_config
 from textdet2.errors import InputError
 from textdet2.model_zoo import find_model
@@ -126,6 +126,13 @@ def load_model(cfg: CfgNode) -> Any:
             raise InputError(f"checkpoint {path} does not fit the config's model") from None
     model.check_weights()
     return model
+
+
+def load_frozen(name_or_path: str, architecture: str) -> Any:
+    """Part of a model file, as a teacher. Building it leaves the random state of a run alone."""
+    keys = ["MODEL.META_ARCHITECTURE", architecture, "MODEL.DEVICE", "cpu"]
+    with torch.random.fork_rng(devices=[]):
+        return load_model(get_config(name_or_path, keys)).requires_grad_(False)
 
 
 def describe_model(model: Any, cfg: CfgNode) -> ModelInfo:

@@ -63,7 +63,7 @@ def export_model(model: Any, info: ModelInfo) -> ExportedModel:
 
 def _trace(graph: _Graph, signature: _Signature) -> bytes:
     buffer = io.BytesIO()
-    with warnings.catch_warnings(), torch.no_grad():
+    with warnings.catch_warnings(), torch.no_grad(), torch.autocast("cpu", enabled=False):
         # The TorchScript exporter is deprecated, but several times faster than its successor,
         # and a model's first use waits for it.
         warnings.simplefilter("ignore", DeprecationWarning)

@@ -26,17 +26,19 @@ def heavy_convolutions(model: Any) -> dict[str, Any]:
 
 
 def quantize(model: Any, ranges: Mapping[str, Range]) -> None:
-    """Rewrites, in place, the heavy convolutions whose inputs are known, and never negative."""
+    """Rewrites, in place, the heavy convolutions whose inputs are known."""
     for name, node in heavy_convolutions(model).items():
         low, high = ranges.get(name, (0, 0))
-        if low == 0 < high:
-            _quantize_input(node.input_value(0), high)
+        if low < high:
+            _quantize_input(node.input_value(0), low, high)
             _quantize_weights(node.input(1))
 
 
-def _quantize_input(source: Any, high: float) -> None:
+def _quantize_input(source: Any, low: float, high: float) -> None:
     """A shortcut takes the rounded values too, so that the whole block stays in integers."""
-    consumers, limits = source.get_target_inputs(), (np.float32(0), np.float32(high))
+    reach = max(-low, high)  # Zero must be a level, or the fast kernels would not do.
+    limits = np.float32(-reach * 128 / 127 if low < 0 else 0), np.float32(reach)
+    consumers = source.get_target_inputs()
     rounded = ov.opset13.fake_quantize(source, *limits, *limits, levels=256)
     for consumer in consumers:
         consumer.replace_source_output(rounded.output(0))

@@ -13,7 +13,9 @@ from textdet2.errors import InputError
 from textdet2.model_zoo.file import Range
 from textdet2.ops.grouping import GroupingRule, Groups, group_borders
 from textdet2.runtimes.cores import usable_cores
+from textdet2.runtimes.folding import fold_projections
 from textdet2.runtimes.int8 import quantize
+from textdet2.runtimes.networks import Networks
 from textdet2.runtimes.openvino_core import ov, shared_core
 from textdet2.runtimes.rounding import round_filters
 
@@ -45,7 +47,7 @@ def describe_graph(path: Path) -> GraphInfo:
     return GraphInfo(inputs, outputs, metadata)
 
 
-class OpenVINONetworks:
+class OpenVINONetworks(Networks):
     """The pipeline's `Networks`, in OpenVINO. Threads may share it.
 
     Args:
@@ -112,6 +114,7 @@ class OpenVINONetworks:
         return self._core.compile_model(model, "CPU", self._config)
 
     def _adapt(self, part: str, model: Any) -> None:
+        fold_projections(model)
         if self._uses_bfloat16:
             _round_depthwise_filters(model)
         if self._ranges:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from textdet2.ops.grouping import GroupingRule, Groups
 from textdet2.ops.torch_grouping import group_borders
+from textdet2.runtimes.networks import Networks
 
 
 def batch_pixels(device: torch.device) -> int:
@@ -16,7 +17,7 @@ def batch_pixels(device: torch.device) -> int:
     return 2_500_000 if device.type == "cpu" else 20_000_000
 
 
-class TorchNetworks:
+class TorchNetworks(Networks):
     """The pipeline's `Networks`, in torch. The detector's maps never leave their device.
 
     Args:
@@ -33,17 +34,22 @@ class TorchNetworks:
     def __contains__(self, part: str) -> bool:
         return part in self.parts
 
-    @torch.no_grad()
     def group(self, images: np.ndarray, rule: GroupingRule) -> Groups:
-        labels, values = group_borders(self._call("detector", images), *rule)
+        return self._group(self._upload(images), rule)
+
+    def run(self, part: str, pixels: np.ndarray) -> tuple[np.ndarray, ...]:
+        outputs = self._call(part, self._upload(pixels))
+        return tuple(output.float().cpu().numpy() for output in outputs)
+
+    def _upload(self, pixels: np.ndarray) -> Tensor:
+        return torch.from_numpy(pixels).to(self.device).permute(0, 3, 1, 2)
+
+    def _group(self, images: Tensor, rule: GroupingRule) -> Groups:
+        labels, values = group_borders(self._call("detector", images)[0], *rule)
         return Groups(labels.cpu().numpy(), values.cpu().numpy())
 
     @torch.no_grad()
-    def run(self, part: str, pixels: np.ndarray) -> tuple[np.ndarray, ...]:
-        outputs = self._call(part, pixels)
-        outputs = outputs if isinstance(outputs, tuple) else (outputs,)
-        return tuple(output.float().cpu().numpy() for output in outputs)
-
-    def _call(self, part: str, pixels: np.ndarray) -> Any:
+    def _call(self, part: str, pixels: Tensor) -> tuple[Tensor, ...]:
         with torch.autocast(self.device.type, torch.float16, enabled=self.half):
-            return self.parts[part](torch.from_numpy(pixels).to(self.device).permute(0, 3, 1, 2))
+            outputs = self.parts[part](pixels)
+        return outputs if isinstance(outputs, tuple) else (outputs,)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from textdet2.io.sources import LoadedPage
-from textdet2.reader import Reader, Result, is_full_batch
+from textdet2.reader import Reader, Result
 
 
 @dataclass(eq=False)
@@ -40,7 +40,8 @@ class Batcher:
 
     def _read_batch(self) -> None:
         batch: dict[Job, LoadedPage] = {}
-        while not is_full_batch(batch.values()) and (job := self._take(next(iter(batch), None))):
+        is_full = self._reader.is_full_batch
+        while not is_full(batch.values()) and (job := self._take(next(iter(batch), None))):
             try:
                 if job.result.set_running_or_notify_cancel():
                     batch[job] = job.load()

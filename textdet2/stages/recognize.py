@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from textdet2.geometry.crops import CROP_HEIGHT, crop_word, ideal_width, round_width
-from textdet2.runtimes.networks import Networks, batches_by_size
+from textdet2.geometry.crops import CROP_HEIGHT, Crop, ideal_width, round_width
+from textdet2.runtimes.networks import Networks
 from textdet2.text.charset import Charset
 
 _BATCH_SHARE = 0.06  # of the runtime's `batch_pixels`
@@ -51,12 +51,12 @@ class CropRecognizer:
     columns_per_height: float
 
     def __call__(self, regions: Sequence[Region]) -> list[np.ndarray]:
-        widths = [round_width(ideal_width(band, self.columns_per_height)) for _, band in regions]
-        sizes = [(CROP_HEIGHT, width) for width in widths]
+        crops = [
+            Crop(image, band, CROP_HEIGHT, round_width(ideal_width(band, self.columns_per_height)))
+            for image, band in regions
+        ]
         lattices: dict[int, np.ndarray] = {}
-        for batch in batches_by_size(sizes, int(_BATCH_SHARE * self.networks.batch_pixels)):
-            crops = np.stack([crop_word(*regions[i], *sizes[i]) for i in batch])
-            (logits,) = self.networks.run("recognizer", crops)
+        for batch, (logits,) in self.networks.run_crops("recognizer", crops, _BATCH_SHARE):
             lattices.update(zip(batch, softmax(logits), strict=True))
         return [lattices[i] for i in range(len(regions))]
 

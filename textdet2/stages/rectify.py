@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from textdet2.geometry.boxes import min_area_box, whole_image
-from textdet2.geometry.crops import BOX_CROP_SIZE, crop_box
+from textdet2.geometry.crops import box_crop
 from textdet2.geometry.links import chain, find_links
 from textdet2.geometry.points import (
     NUM_TURNS,
@@ -18,7 +18,7 @@ from textdet2.geometry.points import (
     height_share,
     unit,
 )
-from textdet2.runtimes.networks import Networks, batches_by_size
+from textdet2.runtimes.networks import Networks
 from textdet2.stages.direction import RIGHT, TALLEST_LETTER
 from textdet2.stages.ground import is_mostly_plain
 
@@ -164,11 +164,9 @@ class Rectifier:
         if "rectifier" not in self.networks:  # then words are straight, along their box's long side
             offsets = np.zeros((len(boxes), NUM_TURNS, 2 * self.num_points, 2), np.float32)
             return offsets, np.tile([0.0, -20, 0, -20], (len(boxes), 1))
-        limit = int(_BATCH_SHARE * self.networks.batch_pixels)
-        outputs = [
-            self.networks.run("rectifier", np.stack([crop_box(*boxes[i][:2]) for i in batch]))
-            for batch in batches_by_size([BOX_CROP_SIZE] * len(boxes), limit)
-        ]
+        crops = [box_crop(box.image, box.frame) for box in boxes]
+        # Crops of one size come back in order.
+        outputs = [out for _, out in self.networks.run_crops("rectifier", crops, _BATCH_SHARE)]
         return tuple(map(np.concatenate, zip(*outputs, strict=True)))
 
 

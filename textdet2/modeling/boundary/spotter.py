@@ -17,6 +17,7 @@ from detectron2.modeling import (
 from detectron2.structures import ImageList
 from torch import Tensor
 
+from textdet2.data.instances import to_tensor
 from textdet2.geometry.points import pad_points, points_to_polygon
 from textdet2.modeling.base import Sample, TextModel
 from textdet2.modeling.boundary.recognizer import AttentionRecognizer
@@ -129,7 +130,7 @@ class BoundarySpotter(TextModel):
         sizes = [look.scaled_size(MAX_PIXELS) for look in looks]
         found: list[list[Outline]] = [[] for _ in looks]
         for batch in batches_by_size(sizes, batch_pixels(self.device)):
-            pixels = [torch.tensor(looks[i].pixels(sizes[i])).permute(2, 0, 1) for i in batch]
+            pixels = [to_tensor(looks[i].view(sizes[i]).pixels()) for i in batch]
             images, features = self._features(pixels)
             for row, proposals in enumerate(self.proposal_generator(images, features)[0]):
                 look, own = looks[i := batch[row]], {k: v[[row]] for k, v in features.items()}

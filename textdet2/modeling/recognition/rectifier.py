@@ -47,6 +47,6 @@ class ConvRectifier(nn.Module):
         }
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        """Takes (N, 3, 64, 128) RGB from `crop_box` to (N, 4, 2K, 2) offsets and (N, 4) logits."""
+        """Takes (N, 3, 64, 128) RGB from `box_crop` to (N, 4, 2K, 2) offsets and (N, 4) logits."""
         hidden = F.relu_(self.fc(self.body(normalize_crops(crops)).flatten(1)))
         return self.points(hidden).reshape(-1, NUM_TURNS, 2 * self.num_points, 2), self.turn(hidden)

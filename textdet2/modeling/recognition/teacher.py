@@ -12,8 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from textdet2.config import get_config
-from textdet2.modeling.weights import load_model
+from textdet2.modeling.weights import load_frozen
 from textdet2.text.charset import UNKNOWN, Charset
 
 _TEMPERATURE = 2.0
@@ -49,9 +48,7 @@ class Teacher:
 
     @cached_property
     def _model(self) -> Any:
-        keys = ["MODEL.META_ARCHITECTURE", "TextRecognizer", "MODEL.DEVICE", "cpu"]
-        with torch.random.fork_rng(devices=[]):
-            return load_model(get_config(self._file, keys)).requires_grad_(False)
+        return load_frozen(self._file, "TextRecognizer")
 
     @cached_property
     def _folds(self) -> list[Tensor]:

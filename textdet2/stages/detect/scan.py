@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-import cv2
 import numpy as np
 
-from textdet2.geometry.crops import border_colour
+from textdet2.geometry.views import View
 from textdet2.ops.grouping import NUM_MAPS, Groups, group_borders
 from textdet2.runtimes.networks import Networks, batches_by_size
 from textdet2.stages.detect.outlines import Outline, trace_words
@@ -32,23 +31,21 @@ class BiRegDetector:
     settings: Settings
 
     def __call__(self, looks: Sequence[Look]) -> list[list[Outline]]:
-        sizes = [_scaled_size(look) for look in looks]
-        padded = [_padded_size(size) for size in sizes]
+        sizes = map(_scaled_size, looks)
+        views = [look.view(s, _padded_size(s)) for look, s in zip(looks, sizes, strict=True)]
         found: list[list[Outline]] = [[] for _ in looks]
-        for batch in batches_by_size(padded, self.networks.batch_pixels):
-            inputs = [_prepare(looks[i], sizes[i]) for i in batch]
-            for i, groups in zip(batch, self._group(inputs), strict=True):
-                found[i] = self._trace(groups, looks[i], sizes[i])
+        for batch in batches_by_size([view.padded for view in views], self.networks.batch_pixels):
+            for i, groups in zip(batch, self._group([views[i] for i in batch]), strict=True):
+                found[i] = self._trace(groups, looks[i], views[i])
         return found
 
-    def _group(self, inputs: list[np.ndarray]) -> list[Groups]:
-        """Of inputs that have one size."""
+    def _group(self, views: list[View]) -> list[Groups]:
+        """Of views that have one size."""
         rule = self.settings.grouping_rule
-        if inputs[0].size <= 3 * _WHOLE_PIXELS:
-            return [*map(Groups, *self.networks.group(np.stack(inputs), rule))]
-        return [
-            Groups(*(field[0] for field in group_borders(self._stitch(x), rule))) for x in inputs
-        ]
+        if views[0].padded.prod() <= _WHOLE_PIXELS:
+            return [*map(Groups, *self.networks.group_views(views, rule))]
+        stitched = (group_borders(self._stitch(view.pixels()), rule) for view in views)
+        return [Groups(*(field[0] for field in groups)) for groups in stitched]
 
     def _stitch(self, pixels: np.ndarray) -> np.ndarray:
         """The maps of a large input, from tiles. Grouped as one, they cut no word at a seam."""
@@ -67,10 +64,9 @@ class BiRegDetector:
                 maps[0, :, y0:y1, x0:x1] = output[:, y0 - y : y1 - y, x0 - x : x1 - x]
         return maps
 
-    def _trace(self, groups: Groups, look: Look, size: np.ndarray) -> list[Outline]:
-        margin = (_padded_size(size) - size) // 2
+    def _trace(self, groups: Groups, look: Look, view: View) -> list[Outline]:
         return [
-            Outline(look.to_image(polygon - margin, size), score)
+            Outline(look.to_image(polygon - view.margin, view.size), score)
             for polygon, score, _ in trace_words(*groups, self.settings, look.min_score)
         ]
 
@@ -93,16 +89,6 @@ def _snap(side: int) -> int:
 
 def _padded_size(size: np.ndarray) -> np.ndarray:
     return -(-np.maximum(size, _MIN_SIDE) // _DIVISOR) * _DIVISOR
-
-
-def _prepare(look: Look, size: np.ndarray) -> np.ndarray:
-    """The scaled window, centred on a ground of its border's colour."""
-    pixels = look.pixels(size)
-    if not (spare := _padded_size(size) - size).any():
-        return pixels
-    (left, top), (right, bottom) = spare // 2, (spare + 1) // 2
-    ground, _ = border_colour(pixels)
-    return cv2.copyMakeBorder(pixels, top, bottom, left, right, cv2.BORDER_CONSTANT, value=ground)
 
 
 def _tile_spans(side: int) -> np.ndarray:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from textdet2.geometry.crops import resize
 from textdet2.geometry.polygons import polygon_nms
+from textdet2.geometry.views import View
 from textdet2.stages.detect.outlines import Outline
 from textdet2.stages.detect.small_print import find_small_print
 
@@ -46,9 +46,9 @@ class Look(NamedTuple):
         scale = min(self.scale, float(np.sqrt(max_pixels / self.extent.prod())))
         return np.maximum(self.extent * scale, 1).round().astype(int)
 
-    def pixels(self, size: np.ndarray) -> np.ndarray:
+    def view(self, size: np.ndarray, padded: np.ndarray | None = None) -> View:
         left, top, right, bottom = self.window
-        return resize(self.image[top:bottom, left:right], *size[::-1])
+        return View(self.image[top:bottom, left:right], size, size if padded is None else padded)
 
     def to_image(self, points: np.ndarray, size: np.ndarray) -> np.ndarray:
         """(..., 2) points of the window at this size, in the image's pixels."""
