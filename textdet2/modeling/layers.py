@@ -1,5 +1,7 @@
 """Layers that several networks share."""
 
+from functools import lru_cache
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -7,6 +9,7 @@ from torch.nn import functional as F
 from textdet2.geometry.tps import tps_basis
 
 Pair = int | tuple[int, int]
+Size = tuple[int, ...]
 
 
 class ConvUnit(nn.Module):
@@ -74,20 +77,36 @@ def arbitrary_roi_align(
     Returns:
         (R, C, height, width)
     """
+    # All of an image's regions go through one grid, so that its features are never repeated.
+    order, counts = sort_into_groups(batch_index.long(), len(features))
+    regions = [
+        align_regions(image, own, size, scale)
+        for image, own in zip(features, points[order].split(counts), strict=True)
+    ]
+    return torch.cat(regions)[order.argsort()]
+
+
+def align_regions(features: Tensor, points: Tensor, size: tuple[int, int], scale: float) -> Tensor:
+    """`arbitrary_roi_align` on one image's (C, H, W) features. It never waits for the device."""
     dtype = torch.promote_types(points.dtype, torch.float32)
-    channels, rows, columns = features.shape[1:]
+    channels, rows, columns = features.shape
     with torch.autocast(features.device.type, enabled=False):
-        points = points.to(dtype)
-        basis = points.new_tensor(tps_basis(points.shape[1] // 2, *size))
-        grids = basis @ (points * points.new_tensor([2 * scale / columns, 2 * scale / rows]) - 1)
-        # All of an image's regions go through one grid, so that its features are never repeated.
-        order = batch_index.argsort(stable=True)
-        counts = torch.bincount(batch_index, minlength=len(features)).tolist()
-        pooled = [
-            F.grid_sample(
-                image[None].to(dtype), grid[None], padding_mode="border", align_corners=False
-            )
-            for image, grid in zip(features, grids[order].split(counts), strict=True)
-        ]
-    regions = torch.cat(pooled, dim=2)[0].transpose(0, 1)[order.argsort()]
-    return regions.reshape(len(points), channels, *size)
+        x, y = (2 * scale * points.to(dtype)).unbind(2)
+        basis = _spline_basis(points.shape[1] // 2, tuple(size), dtype, points.device)
+        grid = basis @ (torch.stack([x / columns, y / rows], dim=2) - 1)
+        pooled = F.grid_sample(
+            features[None].to(dtype), grid[None], padding_mode="border", align_corners=False
+        )
+    return pooled[0].transpose(0, 1).reshape(len(points), channels, *size)
+
+
+def sort_into_groups(groups: Tensor, count: int) -> tuple[Tensor, list[int]]:
+    """The order that sorts group numbers below `count`, and each group's size. It waits once."""
+    sizes = groups.new_zeros(count).scatter_add_(0, groups, torch.ones_like(groups))
+    return groups.argsort(stable=True), sizes.tolist()
+
+
+@lru_cache(maxsize=64)
+@torch.inference_mode(False)
+def _spline_basis(k: int, size: Size, dtype: torch.dtype, device: torch.device) -> Tensor:
+    return torch.tensor(tps_basis(k, *size), dtype=dtype, device=device)

@@ -76,12 +76,13 @@ class OrientedBoxHead(nn.Module):
         return output[:, 0], deltas if self.oriented else F.pad(deltas[:, :4], (0, 2))
 
     def losses(
-        self, logits: Tensor, deltas: Tensor, proposals: Tensor, is_text: Tensor, goals: Tensor
+        self, logits: Tensor, deltas: Tensor, proposals: Tensor, texts: Tensor, goals: Tensor
     ) -> dict[str, Tensor]:
-        """The two terms of L_or. `goals` holds a frame for each proposal that is text."""
+        """The two terms of L_or. `texts` numbers the proposals that are text; each has a goal."""
         count = max(len(logits), 1)
-        error = (deltas[is_text] - encode_frames(goals, proposals[is_text])) * self.delta_weights
-        entropy = F.binary_cross_entropy_with_logits(logits, is_text.float(), reduction="sum")
+        error = (deltas[texts] - encode_frames(goals, proposals[texts])) * self.delta_weights
+        is_text = torch.zeros_like(logits).index_fill_(0, texts, 1)
+        entropy = F.binary_cross_entropy_with_logits(logits, is_text, reduction="sum")
         return {
             "loss_box_cls": entropy / count,
             "loss_box_reg": self.loss_weight * error.abs().sum() / count,

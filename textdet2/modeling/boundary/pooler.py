@@ -8,7 +8,7 @@ from detectron2.layers import ShapeSpec
 from torch import Tensor
 
 from textdet2.errors import InputError
-from textdet2.modeling.layers import arbitrary_roi_align
+from textdet2.modeling.layers import align_regions, sort_into_groups
 
 CHUNK = 256  # regions cropped at once in inference
 _NUM_LEVELS = 4
@@ -35,13 +35,13 @@ class PointPooler:
         if strides != [strides[0] * 2**i for i in range(len(strides))]:
             raise InputError(f"the strides of {', '.join(in_features)} must double: {strides}")
         self.in_features, self.size, self.stride = in_features, size, strides[0]
+        self.num_levels = max(len(in_features), _NUM_LEVELS)
         self.channels: int = input_shape[in_features[0]].channels
 
     def levels(self, points: Tensor) -> Tensor:
         """For each region, the level on which the crop's rows are about one cell apart."""
         cells = word_heights(points.detach()) / (self.size[0] * self.stride)
-        last = max(len(self.in_features), _NUM_LEVELS) - 1
-        return cells.log2().round().clamp(0, last).long()
+        return cells.log2().round().nan_to_num().clamp(0, self.num_levels - 1).long()
 
     def __call__(
         self, features: dict[str, Tensor], points: Tensor, image_index: Tensor | None = None
@@ -50,22 +50,18 @@ class PointPooler:
 
         `image_index` gives each region's image; by default all are in the first.
         """
-        if image_index is None:
-            image_index = points.new_zeros(len(points), dtype=torch.long)
         maps = [features[name] for name in self.in_features]
-        levels = self.levels(points)
-        members, crops = [], []
-        for level in levels.unique().tolist() or [0]:
+        images = len(maps[0])
+        groups = self.levels(points) * images + (0 if image_index is None else image_index)
+        order, counts = sort_into_groups(groups, self.num_levels * images)
+        by_group, crops = points[order].split(counts), []
+        for level in sorted({i // images for i, count in enumerate(counts) if count}) or [0]:
             while len(maps) <= level:
                 maps.append(F.avg_pool2d(maps[-1], 2, ceil_mode=True))
-            here = (levels == level).nonzero().squeeze(1)
             scale = 1 / (self.stride * 2**level)
-            members.append(here)
-            crops.append(
-                arbitrary_roi_align(maps[level], points[here], image_index[here], self.size, scale)
-            )
-        channels_last = torch.cat([crop.permute(0, 2, 3, 1) for crop in crops])
-        return channels_last.index_select(0, torch.cat(members).argsort()).permute(0, 3, 1, 2)
+            for image, own in zip(maps[level], by_group[level * images :], strict=False):
+                crops.append(align_regions(image, own, self.size, scale).permute(0, 2, 3, 1))
+        return torch.cat(crops).index_select(0, order.argsort()).permute(0, 3, 1, 2)
 
 
 def word_heights(points: Tensor) -> Tensor:

@@ -60,15 +60,13 @@ class BoundaryROIHeads(ROIHeads):
         """
         words = Instances.cat([Instances((0, 0), **image.words.get_fields()) for image in targets])
         frames, image_index, word_index = self._sample(proposals, targets)
-        is_text = word_index >= 0
+        texts = (word_index >= 0).nonzero().squeeze(1)
         goals = words.gt_frames if self.box_head.oriented else boxes_to_frames(words.gt_boxes)
         logits, deltas = self.box_head(features, frames, image_index)
-        box_losses = self.box_head.losses(
-            logits, deltas, frames, is_text, goals[word_index[is_text]]
-        )
+        box_losses = self.box_head.losses(logits, deltas, frames, texts, goals[word_index[texts]])
 
-        chosen = is_text.nonzero().squeeze(1)
-        chosen = chosen[torch.randperm(len(chosen))[: self.point_boxes_per_image * len(targets)]]
+        shuffled = texts[torch.randperm(len(texts), device=texts.device)]
+        chosen = shuffled[: self.point_boxes_per_image * len(targets)]
         boxes, word_index = (
             decode_frames(deltas.detach()[chosen], frames[chosen]),
             word_index[chosen],

@@ -63,11 +63,7 @@ class Targets:
             iou = self._rotated_iou(boxes, upright)
         else:
             upright, iou = boxes, pairwise_iou(self.words.gt_boxes, boxes)
-        # To the matcher, every box is a best match for a word that touches none of them.
-        touched = (iou > 0).any(dim=1).nonzero().squeeze(1)
-        index, labels = matcher(iou[touched].clamp(min=0))
-        if len(touched):
-            index = touched[index]
+        index, labels = _match(iou.clamp(min=0), matcher)
         if len(self.ignore):
             covered = pairwise_ioa(self.ignore, upright).amax(dim=0) > _MOSTLY
             labels[covered & (labels == 0)] = -1
@@ -81,6 +77,20 @@ class Targets:
             near = row > 0
             row[near] = pairwise_iou_rotated(words[i], boxes[near])[0]
         return iou
+
+
+def _match(iou: Tensor, matcher: Matcher) -> tuple[Tensor, Tensor]:
+    """What the matcher gives, but for two things: this never waits for the device, and a word
+    that touches no box does not have all of them for its best match."""
+    if not iou.numel():
+        return matcher(iou)
+    best, index = iou.max(dim=0)
+    labels = torch.zeros_like(index, dtype=torch.int8)
+    for label, least in zip(matcher.labels, matcher.thresholds, strict=False):
+        labels.masked_fill_(best >= least, label)
+    if matcher.allow_low_quality_matches:
+        labels.masked_fill_(((iou == iou.amax(dim=1, keepdim=True)) & (iou > 0)).any(dim=0), 1)
+    return index, labels
 
 
 def _reading_frame(points: np.ndarray) -> np.ndarray:

@@ -52,8 +52,8 @@ class WordSampler:
         near = (predicted.detach() - goals).norm(dim=2).mean(dim=1) < _NEAR * word_heights(goals)
         points = self.labelled(images)
         wanted = torch.rand(len(points), device=points.device) < self.predicted_share
-        rows = (near & wanted[word_index]).nonzero().squeeze(1)
-        row_of_word = dict(zip(word_index[rows].tolist(), rows.tolist(), strict=True))
+        words = torch.where(near & wanted[word_index], word_index, -1).tolist()
+        row_of_word = {word: row for row, word in enumerate(words) if word >= 0}
         chosen = predicted[list(row_of_word.values())]
         points[list(row_of_word)] = chosen.detach().lerp(chosen, self.point_gradient)
         return points
