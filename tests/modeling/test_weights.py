@@ -9,7 +9,7 @@ from detectron2.modeling import build_model
 from textdet2 import InputError, get_config
 from textdet2.model_zoo import find_model
 from textdet2.model_zoo.file import ModelInfo, read_info, read_tensors, write_model
-from textdet2.modeling.weights import save_model
+from textdet2.modeling.weights import read_state, save_model
 
 SHIPPED = find_model("spotter-mobile")
 BLANK = [{"image": torch.zeros((3, 32, 64))}]
@@ -114,3 +114,12 @@ def test_a_small_file_cannot_build_a_huge_model(tmp_path, key, value):
         build_model(get_config(tmp_path / "m"))
     with pytest.raises(InputError, match="asks for over 100,000,000 parameters"):
         build_model(get_config("spotter-mobile", ["MODEL.WEIGHTS", str(tmp_path / "m")]))
+
+
+def test_fresh_tensors_are_not_taken_from_the_file():
+    state = read_state("spotter-mobile")
+    model = build_model(get_config("spotter-mobile", ["MODEL.FRESH", ["head."]]))
+    for name, is_taken in (("head.pred.weight", False), ("backbone.fpn_output2.weight", True)):
+        assert model.get_parameter(name).equal(state[name].float()) == is_taken
+    with pytest.raises(InputError, match="tail"):
+        build_model(get_config("spotter-mobile", ["MODEL.FRESH", ["tail"]]))

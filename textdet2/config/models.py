@@ -17,6 +17,8 @@ def add_model_config(cfg: CfgNode) -> None:
     # Take from MODEL.FILE what fits and train the rest. Per-character weights follow their
     # character into a new charset.
     model.PARTIAL_LOAD = False
+    # The starts of the names of tensors that are trained anew, whatever MODEL.FILE holds.
+    model.FRESH = ()
     # "ascii", "alphanumeric", "latin", "latin-extended", or a UTF-8 file of characters. Empty
     # takes the charset of the weights, or else "ascii".
     model.CHARSET = ""

@@ -23,7 +23,7 @@ _STORED_PREFIXES = ("MODEL.", "INFERENCE.")
 _RUN_KEYS = frozenset(
     f"MODEL.{key}"
     for key in (
-        *("FILE", "WEIGHTS", "SETTINGS_FROM", "PARTIAL_LOAD", "CHARSET"),
+        *("FILE", "WEIGHTS", "SETTINGS_FROM", "PARTIAL_LOAD", "FRESH", "CHARSET"),
         *("DEVICE", "RUNTIME", "MASK_ON", "TIMM.PRETRAINED"),
     )
 )

@@ -36,6 +36,7 @@ class TextModel(nn.Module):
         pixel_mean, pixel_std: of the backbone's RGB input, from 0 to 255.
         model_file: a shipped model's name or a .safetensors file; empty for none.
         partial_load: take from that file only what fits.
+        fresh: the starts of the names of tensors not to take from it.
     """
 
     PARTS: ClassVar[tuple[str, ...]] = ()  # among "detector", "rectifier" and "recognizer"
@@ -54,12 +55,13 @@ class TextModel(nn.Module):
         pixel_std: Sequence[float],
         model_file: str = "",
         partial_load: bool = False,
+        fresh: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self.charset, self.settings = charset, settings
         self.register_buffer("pixel_mean", torch.tensor(pixel_mean).float().view(3, 1, 1), False)
         self.register_buffer("pixel_std", torch.tensor(pixel_std).float().view(3, 1, 1), False)
-        self._initial_weights = (model_file, partial_load)
+        self._initial_weights = (model_file, partial_load, tuple(fresh))
         self._unset: set[str] = set()
 
     @classmethod
@@ -79,6 +81,7 @@ class TextModel(nn.Module):
             "model_file": cfg.MODEL.FILE,
             # MODEL.WEIGHTS is loaded over it, so the file need not fit.
             "partial_load": cfg.MODEL.PARTIAL_LOAD or bool(cfg.MODEL.WEIGHTS),
+            "fresh": cfg.MODEL.FRESH,
         }
 
     @classmethod
@@ -141,9 +144,9 @@ class TextModel(nn.Module):
         """Loads the model file, if any, into the layout that convolutions run fastest in."""
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._unset = set(self.state_dict())
-        model_file, partial = self._initial_weights
+        model_file, partial, fresh = self._initial_weights
         if model_file:
-            load_model_file(self, model_file, partial)
+            load_model_file(self, model_file, partial, fresh)
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *args: Any, **kwargs: Any) -> Any:
         """Also notes what is still unset, of which Detectron2's checkpointer only warns."""

@@ -90,11 +90,14 @@ def read_state(name_or_path: str) -> dict[str, Tensor]:
     return {name: torch.from_numpy(array) for name, array in tensors.items()}
 
 
-def load_model_file(model: nn.Module, name_or_path: str, partial: bool = False) -> None:
+def load_model_file(
+    model: nn.Module, name_or_path: str, partial: bool = False, fresh: tuple[str, ...] = ()
+) -> None:
     """Loads a model file, which may hold more parts than the model has.
 
     Args:
         partial: let the tensors that the file lacks, or has in another shape, stay as they are.
+        fresh: those whose names start so stay as they are in any case.
     """
     path = find_model(name_or_path)
     state = read_state(name_or_path)
@@ -103,6 +106,9 @@ def load_model_file(model: nn.Module, name_or_path: str, partial: bool = False) 
             if isinstance(module, SymbolHead):
                 module.adapt(state, f"{name}." if name else "")
     own = model.state_dict()
+    if unknown := [start for start in fresh if not any(name.startswith(start) for name in own)]:
+        raise InputError(f"MODEL.FRESH: no tensor's name starts with {', '.join(unknown)}")
+    own = {name: tensor for name, tensor in own.items() if not name.startswith(fresh)}
     fitting = {
         name: state[name] for name in own if name in state and state[name].shape == own[name].shape
     }
