@@ -19,11 +19,12 @@ def test_pages_keep_their_order_and_a_bad_file_its_place(tmp_path, threads):
                     image.save(file, "PNG")
                     yield file
             else:
-                image.save(path := tmp_path / f"{i}.png")
+                image.save(path := tmp_path / "frame.png")  # Each replaces the last.
                 if i == 9:
                     path.write_bytes(b"not an image")
                 yield path
 
-    pages = load_ahead(inputs(), 2.0, threads)
+    pages = list(load_ahead(inputs(), 2.0, threads))
     widths = [None if page.error else page.pixels.shape[1] - 10 for page in pages]
     assert widths == [*range(9), None, 10, 11]
+    assert pages[0].image == tmp_path / "frame.png" and pages[0].name == str(pages[0].image)

@@ -1,6 +1,7 @@
 import copy
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -47,9 +48,19 @@ def blind_by_a_new_forward(model):
     model.head.conv.forward = torch.zeros_like
 
 
-@pytest.mark.parametrize(
-    "blind", [blind_through_data, blind_by_a_hook, blind_by_a_new_module, blind_by_a_new_forward]
-)
+def blind_by_a_new_method(model):
+    model.normalize = lambda images: torch.zeros(images.shape)
+
+
+def blind_by_a_buffer(model):
+    model.pixel_std.fill_(1e9)
+
+
+def blind_by_an_attribute(model):
+    model.head.conv.bn.eps = 1e12
+
+
+@pytest.mark.parametrize("blind", [f for name, f in globals().items() if name.startswith("blind")])
 def test_a_change_after_the_first_call_counts(shipped, read, blind):
     model = copy.deepcopy(shipped)
     assert is_taken(model)
@@ -60,8 +71,7 @@ def test_a_change_after_the_first_call_counts(shipped, read, blind):
 def test_reordered_weights_count(shipped):
     model = copy.deepcopy(shipped)
     assert is_taken(model)
-    with torch.no_grad():
-        (bias := model.head.pred.bias).copy_(bias.flip(0))
+    (bias := model.head.pred.bias.data).copy_(bias.flip(0))
     assert not is_taken(model)
 
 
@@ -83,6 +93,18 @@ def test_a_model_outlives_its_file(tmp_path, read):
     model = load_model(get_config(path))
     path.unlink()
     assert read(model) == ["Exit"]
+
+
+def test_without_onnx_it_predicts_in_torch(shipped, read, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTDET2_CACHE", str(tmp_path))
+    monkeypatch.setattr("textdet2.runtimes.export.find_spec", lambda name: None)
+    assert read(model := copy.deepcopy(shipped)) == ["Exit"] and not is_taken(model)
+
+
+def test_threads_may_share_the_first_call(shipped, read, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTDET2_CACHE", str(tmp_path))
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(read, [copy.deepcopy(shipped)] * 2)) == [["Exit"]] * 2
 
 
 def test_an_unknown_runtime_is_named():

@@ -39,15 +39,10 @@ def differences(rendered, expected):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_views_are_opencvs(device, seed):
-    rng, views = np.random.default_rng(seed), []
-    for _ in range(3):
-        window = texture(rng, *rng.integers(20, 700, 2), grain=3)[2:, 3:]
-        window[[0, -1]] = window[:, [0, -1]] = 90
-        views.append(View(window, rng.integers(40, 97, 2), np.array([128, 96])))
-    errors = differences(render_views(views, device), views)
-    for view, error in zip(views, errors, strict=True):
-        (left, top), (width, height) = view.margin, view.size
-        assert error[top : top + height, left : left + width].max() < 2
+    rng, padded = np.random.default_rng(seed), np.array([128, 96])
+    windows = [texture(rng, *rng.integers(side, 2 * side, 2), 3)[2:, 3:] for side in (40, 150, 900)]
+    views = [View(window, size, padded) for window in windows for size in (padded, padded - 21)]
+    assert differences(render_views(views, device), views).max() < 2
 
 
 @pytest.mark.parametrize("step", [0.4, 1.0, 1.6, 3.0, 7.0])
@@ -73,9 +68,9 @@ def test_a_plain_ground_goes_on_beyond_the_image(device):
     assert pixels[:, 0, 16, -1].round().tolist() == [200, 0]
 
 
-@pytest.mark.parametrize("pool", [2048, 3])
+@pytest.mark.parametrize("pool", [3_000_000, 10_000])
 def test_a_batch_reads_as_on_the_host(model, reader, demo_photo, print_text, monkeypatch, pool):
-    monkeypatch.setattr(device_runtime, "_POOL", pool)
+    monkeypatch.setattr(device_runtime, "_POOL_PIXELS", pool)
     images = [load_image(demo_photo), np.array(print_text("Total -21.90\nDose .25 mg", 24))]
     networks = DeviceNetworks(model.networks(), model.device, half=False)
     pages = Pipeline.from_networks(networks, model.settings, model.charset).spot(images, Options())

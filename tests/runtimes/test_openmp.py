@@ -17,7 +17,7 @@ def test_results_are_the_same():
 
 def test_only_this_thread_is_held_and_only_for_the_while():
     if not _libraries():
-        pytest.skip("no library here uses OpenMP")
+        pytest.skip("no library here uses LLVM's or Intel's OpenMP")
     library, seen = _libraries()[0], []
 
     def note():

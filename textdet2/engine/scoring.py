@@ -35,7 +35,7 @@ def score(
     if not (pipeline.recognizer and is_given):
         return dict(inference_on_dataset(model, loader, evaluator))
     model.check_weights()
-    with inference_context(model):
+    with inference_context(model), model.predicting() as pipeline:
         results = inference_on_dataset(partial(_read_labelled, pipeline, crops), loader, evaluator)
     return {task: scores for task, scores in results.items() if not task.startswith("detection")}
 

@@ -9,7 +9,6 @@ from torch.nn import functional as F
 from textdet2.geometry.tps import tps_basis
 
 Pair = int | tuple[int, int]
-Size = tuple[int, ...]
 
 
 class ConvUnit(nn.Module):
@@ -108,5 +107,7 @@ def sort_into_groups(groups: Tensor, count: int) -> tuple[Tensor, list[int]]:
 
 @lru_cache(maxsize=64)
 @torch.inference_mode(False)
-def _spline_basis(k: int, size: Size, dtype: torch.dtype, device: torch.device) -> Tensor:
+def _spline_basis(
+    k: int, size: tuple[int, ...], dtype: torch.dtype, device: torch.device
+) -> Tensor:
     return torch.tensor(tps_basis(k, *size), dtype=dtype, device=device)

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from textdet2.geometry.crops import ALIASING_STEP, Crop, CropSource, border_colour, resize_steps
+from textdet2.geometry.crops import ALIASING_STEP, Crop, CropSource, resize, resize_steps
 from textdet2.geometry.views import View
 
 _MAX_STEP = 4.0  # The host shrinks larger words, which is quicker than sending them.
@@ -20,17 +20,22 @@ _TAPS = (-0.5, 0.0, 0.5)  # where a crop's pixel samples a finer window, in step
 
 def render_views(views: Sequence[View], device: torch.device) -> Tensor:
     """Views that have one padded size."""
-    windows = [view.window for view in views]
-    grounds = _upload(np.array([border_colour(w)[0] for w in windows], np.float32), device)
-    batch = grounds[:, None, None].repeat(1, *views[0].padded[::-1].tolist(), 1).permute(0, 3, 1, 2)
+    windows, (width, height), scaled = [*map(_window, views)], views[0].padded.tolist(), []
     pieces = _pack(windows, device).split([window.size // 3 for window in windows])
-    for view, piece, canvas in zip(views, pieces, batch, strict=True):
-        (left, top), (width, height) = view.margin.tolist(), view.size.tolist()
-        pixels = piece.view(1, *view.window.shape).permute(0, 3, 1, 2).float()
-        for size in resize_steps(view.window.shape[:2], height, width):
+    for window, piece in zip(windows, pieces, strict=True):
+        pixels = piece.view(1, *window.shape).permute(0, 3, 1, 2).float()
+        for size in resize_steps(window.shape[:2], height, width):
             pixels = F.interpolate(pixels, size, mode="bilinear")
-        canvas[:, top : top + height, left : left + width] = pixels[0]
-    return batch
+        scaled.append(pixels)
+    return torch.cat(scaled)
+
+
+def _window(view: View) -> np.ndarray:
+    """The host finishes a view that needs padding, which is small, and halves a huge one."""
+    if (view.padded != view.size).any():
+        return view.pixels()
+    steps = list(resize_steps(view.window.shape[:2], *view.size[::-1]))
+    return resize(view.window, *steps[-3]) if len(steps) > 2 else view.window
 
 
 def render_crops(batches: Sequence[Sequence[Crop]], device: torch.device) -> list[Tensor]:

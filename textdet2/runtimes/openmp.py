@@ -25,12 +25,13 @@ def without_openmp() -> Iterator[None]:
     with ExitStack() as restore:
         for library in _libraries():
             for getter, setter, value in _SERIAL:
-                if hasattr(library, setter):  # Microsoft's OpenMP lacks the second.
-                    restore.callback(getattr(library, setter), getattr(library, getter)())
-                    getattr(library, setter)(value)
+                restore.callback(getattr(library, setter), getattr(library, getter)())
+                getattr(library, setter)(value)
         yield
 
 
 @cache
 def _libraries() -> list[Any]:
-    return [x.dynlib for x in ThreadpoolController().select(user_api="openmp").lib_controllers]
+    """LLVM's and Intel's. GNU's hardly spins, and old ones share a setting among threads."""
+    found = ThreadpoolController().select(prefix=["libomp", "libiomp"])
+    return [controller.dynlib for controller in found.lib_controllers]

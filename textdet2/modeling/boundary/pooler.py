@@ -59,7 +59,7 @@ class PointPooler:
             while len(maps) <= level:
                 maps.append(F.avg_pool2d(maps[-1], 2, ceil_mode=True))
             scale = 1 / (self.stride * 2**level)
-            for image, own in zip(maps[level], by_group[level * images :], strict=False):
+            for image, own in zip(maps[level], by_group[level * images :][:images], strict=True):
                 crops.append(align_regions(image, own, self.size, scale).permute(0, 2, 3, 1))
         return torch.cat(crops).index_select(0, order.argsort()).permute(0, 3, 1, 2)
 
