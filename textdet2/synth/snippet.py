@@ -23,10 +23,12 @@ Sample = tuple[np.ndarray, list[Word]]
 
 _PRINTED = 0.27  # the share of single words that come from a page, not a sign
 _LINES = {
-    "quotation": 34.0,
+    "quotation": 40.0,
     "words": 14.0,
     "numbers": 21.0,
-    "numbers in prose": 22.0,
+    "numbers in prose": 16.0,
+    "lone digit": 5.0,
+    "dots": 7.0,
     "low letters": 3.0,
     "token": 13.0,
     "other script": 4.0,
@@ -42,6 +44,7 @@ _NUMBERS = {
     "date": 1.0,
     "code": 1.0,
 }
+_PRINT_SIZES = {"bitmap": (8, 22), "dots": (20, 45)}  # of capitals, where they are not the usual
 _TOKENS = {"digits": 6.0, "address": 3.0, "word": 2.0, "random": 2.0, "separator": 0.6, "code": 1.0}
 
 
@@ -78,6 +81,12 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
         style, words = sampler.numbers_in_prose(rng, max(count, 2))
     elif kind == "low letters":
         style, words = sampler.low_letters(rng, count + 1)
+    elif kind == "lone digit" and sampler.corpus.allows(digit := rng.choice("0000123456789")):
+        style = sampler.for_print(rng, first=digit)  # A bold 0 is much like an icon.
+        words = [style.first]
+    elif kind == "dots":
+        style = sampler.dotted(rng)
+        words = [style.first, *style.words(rng, rng.randint(0, 1), "digits")]
     elif kind == "token":
         style = sampler.for_print(rng, rng.weighted(_TOKENS))
         words = [style.first]
@@ -98,7 +107,7 @@ def draw_sign(resources: Resources, rng: Rng) -> Sample:
     if rng.chance(0.03) and sampler.corpus.other_scripts:
         style, words = sampler.other_script(rng, count + 1, on_sign=True)
     else:
-        style = sampler.for_display(rng) if rng.chance(0.18) else sampler.for_sign(rng, True)
+        style = sampler.for_display(rng) if rng.chance(0.12) else sampler.for_sign(rng, True)
         is_alone = style.typesetter.stacked or not style.writes("A")
         words = [style.first, *style.words(rng, 0 if is_alone else count)]
     return _on_sign(resources, rng, _decorate(resources, rng, style, words, 0.05))
@@ -131,7 +140,7 @@ def _decorate(
 
 def _on_page(resources: Resources, rng: Rng, text: _Text) -> Sample:
     raster = text.style.typesetter.raster
-    size = rng.log_uniform(8 if raster == "bitmap" else 6.5, 22)
+    size = rng.log_uniform(*_PRINT_SIZES.get(raster, (6.5, 22)))
     block = _set(rng, text, size, rng.log_uniform(0.8, 1.15), 0.5)
     is_screen, shape = raster != "scaled" and rng.chance(0.75), block.ink.shape
     warp = Warp(shape, np.eye(3) if is_screen else random_view(rng, shape, rng.spread(2), 0.1))

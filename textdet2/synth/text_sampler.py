@@ -90,10 +90,14 @@ class TextSampler:
         return style
 
     def for_display(self, rng: Rng) -> TextStyle:
-        """The segments of a meter or a clock, or the dots of a pin printer or a message board."""
+        """The segments of a meter or a clock, or dots."""
         face, number = SegmentFace(rng), self.corpus.token(rng, "upper", "reading")
-        if rng.chance(0.22) and face.draws(number):
+        if rng.chance(0.35) and face.draws(number):
             return TextStyle(Typesetter(face), "upper", number, self.corpus)
+        return self.dotted(rng)
+
+    def dotted(self, rng: Rng) -> TextStyle:
+        """The dots of a pin printer or a message board."""
         first = self.corpus.token(
             rng, "upper", rng.choice(("word", "date", "digits", "digits", "code"))
         )
