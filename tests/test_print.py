@@ -282,3 +282,13 @@ def test_texture_gives_no_words(reader, grain):
     noise = np.random.default_rng(grain).integers(0, 256, (600 // grain, 800 // grain, 3), np.uint8)
     image = Image.fromarray(noise).resize((800, 600), Image.Resampling.BICUBIC)
     assert reader(image).words == reader(image.convert("L")).words == []
+
+
+@pytest.mark.parametrize(("count", "pitch"), [(9, 8), (16, 10)])
+def test_a_run_of_narrow_ones_keeps_its_length(reader, count, pitch):
+    font, image = Drawer(0, default_font()).font(28), Image.new("RGB", (520, 70), "white")
+    pen = ImageDraw.Draw(image)
+    pen.text((20, 18), "paying 8", "black", font)
+    for x in 148 + pitch * np.arange(count):  # Bars with a flag, as in faces that kern their digits.
+        pen.line([(x - 3, 28), (x + 1, 24), (x + 1, 44)], "black", 2)
+    assert reader(image).text == "paying 8" + "1" * count

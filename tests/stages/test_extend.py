@@ -26,3 +26,21 @@ def test_ink_below_a_space_is_looked_at(charset, lattice, text, ink, is_read_aga
     read = read_words(line, lattice(*columns), Rescorer(charset, 0, Options()))
     (result,) = extend_lines([read], words)
     assert result.region()[:, 1].max() > 45 if is_read_again else result is read
+
+
+@pytest.mark.parametrize("has_leader", [False, True])
+def test_a_leading_point_is_doubted_only_after_more_ink(charset, lattice, has_leader):
+    image = np.full((40, 400, 3), 255, np.uint8)
+    words = frame_points(np.array([[300.0, 20], [60, 0], [0, 20]]), 7)[None]
+    image[26:30, 256:260] = 0 if has_leader else 255
+    line = Line(image, words, [0], (0.7, 0.7))
+    read = read_words(line, lattice(*"__._2_5___"), Rescorer(charset, 0, Options()))
+    assert (extend_lines([read], words)[0] is not read) == has_leader
+
+
+def test_a_line_that_keeps_running_on_grows_faster(charset, lattice):
+    image, words = np.full((20, 900, 3), 255, np.uint8), frame_points(image_frame(20, 60), 7)[None]
+    read = read_words(
+        Line(image, words, [0], (0, 5)), lattice(*"_7" * 12), Rescorer(charset, 0, Options())
+    )
+    assert extend_lines([read], words)[0].margins == (0, 10)

@@ -6,16 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from textdet2.geometry.bands import slice_band
+from textdet2.geometry.crops import crop_word
 from textdet2.geometry.links import chain, find_links
 from textdet2.stages.lines import Line, room_beside, with_margins
 from textdet2.stages.words import ReadLine
 
 # Lengths are in heights of the line.
-_REACH = 2.0  # added where text runs on
+_REACH = 2.0  # added where text runs on; a longer margin is doubled
 _OUTSIDE = 0.1
 # A mark, a dot and a letter this near the end of the crop may not be the last. A dot before a
-# line is always looked into, since the end of a leader must not become a decimal point.
+# line is looked into if it has ink before it: the end of a leader must not become a decimal point.
 _MARK_EDGE, _DOT_EDGES, _LETTER_EDGE = 0.4, (1.2, 0.55), 0.85
+_LEADER_DOT = (1.6, 0.25)  # how far before one dot of a leader the next may be
 _UNDERSCORE_DEPTH = 0.2
 _DESCENDERS = frozenset("gjpqy_()[]{}@")
 _MIN_CONTRAST = 60
@@ -27,7 +29,8 @@ def extend_lines(reads: Sequence[ReadLine], words: np.ndarray) -> list[ReadLine 
     Args:
         words: (N, 2K, 2) all the page's words, at which a line stops or joins another.
     """
-    reach = _REACH * np.array([*map(_runs_on, reads)]).reshape(-1, 2)
+    reach = np.array([np.maximum(read.line.margins, _REACH) * _runs_on(read) for read in reads])
+    reach = reach.reshape(-1, 2)
     result: list[ReadLine | Line] = []
     for run in _meeting([read.line for read in reads], reach):
         if len(run) > 1:
@@ -55,8 +58,15 @@ def _runs_on(read: ReadLine) -> np.ndarray:
         for character, dot_edge in zip((first.text[0], last.text[-1]), _DOT_EDGES, strict=True)
     ]
     is_outside = np.array([-ends[0], ends[1] - length]) > _OUTSIDE * height
-    is_outside[0] |= first.text[0] == "."
+    if first.text[0] == ".":
+        is_outside[0] = _has_ink(read.line, *(ends[0] - height * np.array(_LEADER_DOT)))
     return is_outside & (np.abs(ends - read.line.extent) < np.multiply(edges, height))
+
+
+def _has_ink(line: Line, start: float, end: float) -> bool:
+    """Whether a stretch of a line's band, in pixels along it, is other than plain."""
+    pixels = crop_word(line.image, slice_band(line.band, start, end, 2), 16, 24)
+    return bool(np.ptp(pixels[..., 1]) > _MIN_CONTRAST / 2)
 
 
 def _meeting(lines: Sequence[Line], reach: np.ndarray) -> list[list[int]]:

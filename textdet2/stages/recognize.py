@@ -1,5 +1,6 @@
 """From bands in images to what each might say."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -11,6 +12,9 @@ from textdet2.runtimes.networks import Networks
 from textdet2.text.charset import Charset
 
 _BATCH_SHARE = 0.06  # of the runtime's `batch_pixels`
+_WIDER = 1.4
+_CROWDED = 5  # columns from a digit to the second after it
+_RUN = re.compile(r"(?=(\d)\1\1)")
 
 
 class Region(NamedTuple):
@@ -51,14 +55,33 @@ class CropRecognizer:
     columns_per_height: float
 
     def __call__(self, regions: Sequence[Region]) -> list[np.ndarray]:
+        lattices = self._read(regions, self.columns_per_height)
+        crowded = [i for i, lattice in enumerate(lattices) if self._is_crowded(lattice)]
+        wider = self._read([regions[i] for i in crowded], _WIDER * self.columns_per_height)
+        for i, lattice in zip(crowded, wider, strict=True):
+            lattices[i] = lattice
+        return lattices
+
+    def _read(self, regions: Sequence[Region], columns_per_height: float) -> list[np.ndarray]:
         crops = [
-            Crop(image, band, CROP_HEIGHT, round_width(ideal_width(band, self.columns_per_height)))
+            Crop(image, band, CROP_HEIGHT, round_width(ideal_width(band, columns_per_height)))
             for image, band in regions
         ]
         lattices: dict[int, np.ndarray] = {}
         for batch, (logits,) in self.networks.run_crops("recognizer", crops, _BATCH_SHARE):
             lattices.update(zip(batch, softmax(logits), strict=True))
         return [lattices[i] for i in range(len(regions))]
+
+    def _is_crowded(self, lattice: np.ndarray) -> bool:
+        """Whether a run of one digit is packed so close that more of it could not be written.
+
+        CTC needs a blank column between repeats, and a narrow 1 may not fill two columns.
+        """
+        best = lattice.argmax(1)
+        starts = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
+        text = self.charset.decode(best[starts].tolist())
+        firsts = (run.start() for run in _RUN.finditer(text))
+        return any(starts[i + 2] - starts[i] <= _CROWDED for i in firsts)
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
