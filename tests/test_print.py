@@ -289,6 +289,7 @@ def test_a_run_of_narrow_ones_keeps_its_length(reader, count, pitch):
     font, image = Drawer(0, default_font()).font(28), Image.new("RGB", (520, 70), "white")
     pen = ImageDraw.Draw(image)
     pen.text((20, 18), "paying 8", "black", font)
-    for x in 148 + pitch * np.arange(count):  # Bars with a flag, as in faces that kern their digits.
+    # Bars with a flag, as in faces that kern their digits.
+    for x in 148 + pitch * np.arange(count):
         pen.line([(x - 3, 28), (x + 1, 24), (x + 1, 44)], "black", 2)
     assert reader(image).text == "paying 8" + "1" * count

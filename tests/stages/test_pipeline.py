@@ -1,5 +1,7 @@
 """The stages together, between a detector and a recognizer whose answers are known."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -60,6 +62,10 @@ def spot(charset, lattice):
         settings = Settings(size=64, split_words=True, spelling_weight=0)
         stages = lambda looks: [outlines], Rectifier(NoNetworks(), 7), run.recognizer
         page = np.full((400, 600, 3), 255, np.uint8)
+        for i, row in enumerate(rows):  # Dots are the only ink that a stage looks for.
+            for dot in re.finditer(r"\.", row):
+                x, y = corner(dot.start(), i).astype(int) + np.array([4, HEIGHT - 5])
+                page[y : y + 4, x : x + 4] = 0
         return Pipeline(settings, charset, *stages).spot([page], Options(upright=upright))[0]
 
     return run

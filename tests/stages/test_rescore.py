@@ -138,3 +138,18 @@ def test_a_lone_digit_between_two_columns_is_legible(decode):
 )
 def test_a_slight_space_parts_a_number_from_a_word(decode, before, after, text):
     assert decode(*before, {"_": 0.9, " ": 0.1}, *after).text == text
+
+
+@pytest.mark.parametrize(
+    ("columns", "read"),
+    [
+        ([".", "o0", "_", "o0"], ".00"),
+        (["-", "l1"], "-1"),
+        (["2", "0", "_", "o0", "_", "o0"], "2000"),
+        ([".", "o"], ".o"),
+        (["2", "5", "l"], "25l"),
+        (["-", "o0", "l"], "-ol"),
+    ],
+)
+def test_doubtful_letters_in_a_number_are_old_style_figures(decode, columns, read):
+    assert decode(*columns).text == read

@@ -13,7 +13,7 @@ from textdet2.text.charset import Charset
 
 _BATCH_SHARE = 0.06  # of the runtime's `batch_pixels`
 _WIDER = 1.4
-_CROWDED = 5  # columns from a digit to the second after it
+_CROWDED = 6  # columns from a digit to the second after it
 _RUN = re.compile(r"(?=(\d)\1\1)")
 
 

@@ -22,7 +22,10 @@ _COSTS = np.array(
 # Alone, these are far rarer than their twins.
 _LIKELIER_ALONE = {"l": "I", "O": "0"}
 _LONE_TWIN = re.compile(r"(l(?='(?:m|d|ll|ve)$)|[lO]$).*")
-_LONE_ODDS = 0.05
+_DIGIT_TWINS = dict(zip("oOlIı", "00111", strict=True))
+# Old-style figures look like small letters, but letters seldom follow a sign or a leading point.
+_NUMBER = re.compile(rf"(?=[-+.]|\d\d)[-+]?[\d.,{''.join(_DIGIT_TWINS)}]+")
+_TWIN_ODDS = 0.05
 
 
 def settle_case(text: str, char_probs: CharProbs) -> str:
@@ -33,11 +36,19 @@ def settle_case(text: str, char_probs: CharProbs) -> str:
             return run[0]
         return _likeliest(char_probs._replace(probs=char_probs.probs[run.start() : run.end()]))
 
-    if lone := _LONE_TWIN.fullmatch(text):
-        alphabet, (probs, *_) = char_probs
-        twin = _LIKELIER_ALONE[lone[1]]
-        if twin in alphabet and probs[alphabet.index(twin)] > _LONE_ODDS * probs.max():
-            return twin + text[1:]
+    def swap(i: int, twin: str) -> str:
+        alphabet, probs = char_probs.alphabet, char_probs.probs[i]
+        is_likely = twin in alphabet and probs[alphabet.index(twin)] > _TWIN_ODDS * probs.max()
+        return twin if is_likely else text[i]
+
+    if (lone := _LONE_TWIN.fullmatch(text)) and (
+        first := swap(0, _LIKELIER_ALONE[lone[1]])
+    ) != text[0]:
+        return first + text[1:]
+    if _NUMBER.fullmatch(text):
+        number = "".join(swap(i, _DIGIT_TWINS.get(c, c)) for i, c in enumerate(text))
+        if not any(map(str.isalpha, number)):
+            return number
     return ALPHANUMERIC_RUNS.sub(settle, text)
 
 
