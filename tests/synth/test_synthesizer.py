@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import numpy as np
 import pytest
@@ -9,6 +10,11 @@ from textdet2.errors import InputError
 from textdet2.geometry.points import points_to_polygon, word_size
 from textdet2.geometry.sides import split_sides
 from textdet2.synth import KINDS, Synthesizer
+from textdet2.synth.corpus import Corpus
+from textdet2.synth.fonts import FontCache
+from textdet2.synth.rng import Rng
+from textdet2.synth.text_sampler import TextSampler
+from textdet2.text.charset import Charset
 
 
 @pytest.fixture(scope="module")
@@ -107,3 +113,11 @@ def test_lines_have_their_words_in_order_and_inside(synthesizer, kind):
         assert (np.diff(points[:, 0], axis=0) * (points[:-1, 6] - points[:-1, 0])).sum(1).min(
             initial=1
         ) > 0
+
+
+def test_a_plate_is_groups_of_capitals_and_digits(fonts):
+    cache = FontCache(fonts)
+    sampler = TextSampler(cache, Corpus([], Charset.load("ascii").characters, cache.drawable))
+    plates = {" ".join(sampler.for_plate(Rng(seed))[1]) for seed in range(50)}
+    assert len(plates) == 50
+    assert all(re.fullmatch("[A-Z0-9]+([ -]?[A-Z0-9]+){1,2}", plate) for plate in plates)

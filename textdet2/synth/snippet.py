@@ -102,8 +102,11 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
 
 
 def draw_sign(resources: Resources, rng: Rng) -> Sample:
-    """One line of a sign or a display."""
+    """One line of a sign, a display or a licence plate."""
     sampler, count = resources.sampler, rng.choice((0, 0, 0, 1, 1, 2))
+    if rng.chance(0.05):
+        text = _decorate(resources, rng, *sampler.for_plate(rng), 0.3)
+        return _on_sign(resources, rng, text, stretches=(0.5, 1.0))
     if rng.chance(0.03) and sampler.corpus.other_scripts:
         style, words = sampler.other_script(rng, count + 1, on_sign=True)
     else:
@@ -153,8 +156,10 @@ def _on_page(resources: Resources, rng: Rng, text: _Text) -> Sample:
     return scan(rng, image, size, is_screen), words
 
 
-def _on_sign(resources: Resources, rng: Rng, text: _Text) -> Sample:
-    typesetter, stretch = text.style.typesetter, rng.log_uniform(0.65, 1.3)
+def _on_sign(
+    resources: Resources, rng: Rng, text: _Text, stretches: tuple[float, float] = (0.65, 1.3)
+) -> Sample:
+    typesetter, stretch = text.style.typesetter, rng.log_uniform(*stretches)
     face, is_dotted = typesetter.face, typesetter.raster == "dots"
     least = 16 if is_dotted else 12 if face.style == "display" or face.stroke > 0.2 else 7
     size = rng.triangular(least, 29, 21)

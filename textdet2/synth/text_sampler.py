@@ -1,5 +1,6 @@
 """Pairing texts with faces that can draw them."""
 
+import string
 from dataclasses import dataclass
 
 from textdet2.synth.corpus import Corpus
@@ -14,6 +15,7 @@ _PRINT_STYLES = {"plain": 70.0, "italic": 9.0, "mono": 18.0, "display": 3.0}
 _PRINT_CASES = {"upper": 22.0, "title": 23.0, "as listed": 55.0}
 _RASTERS: dict[Raster, float] = {"scaled": 52.0, "hinted": 44.0, "bitmap": 4.0}
 _NO_TALL_LETTERS = str.maketrans("", "", "bdfghjklpqty")
+_PLATE_CHARACTERS = (string.ascii_uppercase, string.digits, string.digits + string.ascii_uppercase)
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ"}
 
 
@@ -95,6 +97,21 @@ class TextSampler:
         if rng.chance(0.35) and face.draws(number):
             return TextStyle(Typesetter(face), "upper", number, self.corpus)
         return self.dotted(rng)
+
+    def for_plate(self, rng: Rng) -> tuple[TextStyle, list[str]]:
+        """A licence plate: groups of capitals and digits that spell nothing."""
+        groups = [
+            "".join(rng.choices(rng.choice(_PLATE_CHARACTERS), k=rng.randint(1, 4)))
+            for _ in range(rng.randint(2, 3))
+        ]
+        words = rng.choice(("", "", " ", " ", "-")).join(groups).split()
+        if not all(map(self.corpus.allows, words)):
+            words = [self.corpus.token(rng, "upper", "code")]
+        style = self._style(rng, "upper", words[0], rng.choice(("plain", "plain", "mono")))
+        style.typesetter.tracking = rng.uniform(0.02, 0.2)
+        style.typesetter.space = rng.uniform(1, 2.5)
+        style.typesetter.bold = style.typesetter.face.stroke < 0.12
+        return style, [word for word in words if style.writes(word)] or [style.first]
 
     def dotted(self, rng: Rng) -> TextStyle:
         """The dots of a pin printer or a message board."""
