@@ -38,6 +38,8 @@ def _add_data_config(cfg: CfgNode) -> None:
 
     # Memory that each loader process may spend on decoded words.
     cfg.DATALOADER.CACHE_MB = 1024
+    # How often a batch may be used while the loader is behind, as it is on a fast GPU.
+    cfg.DATALOADER.MAX_USES = 1
 
 
 def _add_augmentation_config(cfg: CfgNode) -> None:

@@ -25,6 +25,7 @@ from textdet2.config.stored import apply_settings
 from textdet2.data.batches import Batch, idle_prefixes
 from textdet2.data.datasets import register_path
 from textdet2.data.loader import build_train_loader
+from textdet2.data.replay import replaying
 from textdet2.engine import hooks
 from textdet2.engine.ema import MovingAverage
 from textdet2.engine.evaluator import build_evaluators
@@ -113,7 +114,9 @@ class Trainer(TrainerBase):
         return build_evaluators(cfg, dataset_name)
 
     def build_train_loader(self) -> Iterable[Batch]:
-        return build_train_loader(self.cfg, self.model.charset, self.seed, self.start_iter)
+        loader = build_train_loader(self.cfg, self.model.charset, self.seed, self.start_iter)
+        uses = self.cfg.DATALOADER.MAX_USES
+        return replaying(loader, uses) if uses > 1 else loader
 
     def build_writers(self) -> list[EventWriter]:
         known = self.max_iter if self.max_iter < sys.maxsize else None
