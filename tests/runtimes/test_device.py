@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from textdet2 import get_config
+from textdet2 import Reader, get_config
 from textdet2.geometry.crops import Crop
 from textdet2.geometry.points import frame_points
 from textdet2.geometry.views import View
@@ -69,11 +69,12 @@ def test_a_plain_ground_goes_on_beyond_the_image(device):
 
 
 @pytest.mark.parametrize("pool", [3_000_000, 10_000])
-def test_a_batch_reads_as_on_the_host(model, reader, demo_photo, print_text, monkeypatch, pool):
+def test_a_batch_reads_as_on_the_host(model, demo_photo, print_text, monkeypatch, pool):
     monkeypatch.setattr(device_runtime, "_POOL_PIXELS", pool)
     images = [load_image(demo_photo), np.array(print_text("Total -21.90\nDose .25 mg", 24))]
     networks = DeviceNetworks(model.networks(), model.device, half=False)
     pages = Pipeline.from_networks(networks, model.settings, model.charset).spot(images, Options())
+    reader = Reader(runtime="torch")
     for words, image in zip(pages, images, strict=True):
         assert [word.text for word in words] == [word.text for word in reader(image).words]
 
