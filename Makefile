@@ -3,6 +3,7 @@
 ENV := $(CURDIR)/.conda
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) $(MAMBA_EXE) $(CONDA_EXE))
 RUN := PATH="$(ENV)/bin:$$PATH" PYTHONNOUSERSITE=1
+EXTRAS := cluster,heic,ocrmypdf,pdf,ppocr,serve,torch,video
 IMAGE ?= docs/images/demo.jpg
 
 .PHONY: demo test lint env wheel-test gpu-check
@@ -42,5 +43,5 @@ endif
 	touch $@
 
 .conda/.installed: .conda/.created setup.py pyproject.toml $(wildcard csrc/*)
-	$(RUN) python -m pip install --quiet --root-user-action=ignore --no-build-isolation --editable .
+	$(RUN) python -m pip install --quiet --root-user-action=ignore --group dev --editable ".[$(EXTRAS)]"
 	touch $@

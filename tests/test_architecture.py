@@ -73,6 +73,12 @@ def test_missing_detectron2_says_how_to_get_it(monkeypatch):
         textdet2.register()
 
 
+def test_a_torch_too_new_for_detectron2_is_named(monkeypatch):
+    monkeypatch.delattr("torch.jit.script")
+    with pytest.raises(ImportError, match=r"torch before 2\.16"):
+        textdet2.register()
+
+
 def test_an_old_torch_is_named(monkeypatch):
     import torch
 

@@ -290,6 +290,6 @@ def test_a_run_of_narrow_ones_keeps_its_length(reader, count, pitch):
     pen = ImageDraw.Draw(image)
     pen.text((20, 18), "paying 8", "black", font)
     # Bars with a flag, as in faces that kern their digits.
-    for x in 148 + pitch * np.arange(count):
+    for x in 146 + pitch * np.arange(count):
         pen.line([(x - 3, 28), (x + 1, 24), (x + 1, 44)], "black", 2)
     assert reader(image).text == "paying 8" + "1" * count

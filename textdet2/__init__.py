@@ -25,8 +25,11 @@ def register() -> None:
     """
     if missing := [name for name in ("torch", "detectron2", "timm") if find_spec(name) is None]:
         raise MissingDependencyError(missing)
-    if import_module("torch").__version__ < MIN_TORCH:  # It compares as a version, not as a string.
+    torch = import_module("torch")
+    if torch.__version__ < MIN_TORCH:  # It compares as a version, not as a string.
         raise MissingDependencyError([f"torch {MIN_TORCH} or later"])
+    if not hasattr(torch.jit, "script"):
+        raise MissingDependencyError(["torch before 2.16, since Detectron2 uses torch.jit.script"])
     import_module("textdet2.modeling")
     import_module("textdet2.data.catalog").register_builtin()
 

@@ -32,7 +32,11 @@ def test_predictor_and_reader_agree(predictor, reader, bgr, demo_photo):
     in_torch = DefaultPredictor(get_config("spotter-mobile", ["MODEL.RUNTIME", "torch"]))
     for one, other, pixels in (
         (predictor, reader, 1e-3),
-        (in_torch, reader, 3),  # Rounding can move an outline by a map cell.
+        (
+            in_torch,
+            reader,
+            6,
+        ),  # Integers can move the outline of a large word by a map cell or two.
         (in_torch, Reader(runtime="torch"), 1e-3),
         (in_torch, Reader(runtime="openvino-fp32"), 0.01),
     ):

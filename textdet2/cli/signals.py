@@ -2,13 +2,13 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from types import FrameType
 
 
 @contextmanager
-def exiting_on_sigterm() -> Iterator[None]:
+def exiting_on_sigterm() -> Generator[None]:
     """Within the block, SIGTERM raises `SystemExit` with the status that shells give it."""
 
     def leave(number: int, frame: FrameType | None) -> None:

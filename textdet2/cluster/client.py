@@ -5,7 +5,7 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import replace
@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def connect(scheduler: str) -> Iterator[Any]:
+def connect(scheduler: str) -> Generator[Any]:
     """A `distributed.Client` of the scheduler at an address, or in a scheduler file."""
     where = "scheduler_file" if Path(scheduler).is_file() else "address"
     try:

@@ -1,6 +1,6 @@
 """textdet2's keys in a Detectron2 config, and the same keys as a flat dict."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -67,7 +67,7 @@ def merge(cfg: CfgNode, keys: Mapping[str, Any], subject: str) -> None:
 
 
 @contextmanager
-def blaming(subject: str) -> Iterator[None]:
+def blaming(subject: str) -> Generator[None]:
     """Turns the many ways in which yacs and torch reject a value into one."""
     try:
         yield

@@ -7,7 +7,7 @@ handing over a few large tensors costs the training process far less than many s
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -26,7 +26,6 @@ from textdet2.data.targets import BiRegTargets
 from textdet2.errors import InputError
 from textdet2.text.charset import Charset
 
-T = TypeVar("T")
 Batch = list[dict[str, Any]]
 BatchMaker = Callable[[np.random.Generator], Batch]
 
@@ -54,7 +53,7 @@ class SampleBatches:
     def __call__(self, rng: np.random.Generator) -> Batch:
         return self._map(partial(self.mapper, rng=rng), rng)
 
-    def _map(self, mapper: Callable[[Scene], T], rng: np.random.Generator) -> list[T]:
+    def _map[T](self, mapper: Callable[[Scene], T], rng: np.random.Generator) -> list[T]:
         return [skipping_unusable(lambda: mapper(self.scenes.draw(rng))) for _ in range(self.size)]
 
 

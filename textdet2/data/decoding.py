@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import cv2
 import numpy as np
@@ -16,14 +16,13 @@ from textdet2.io.images import load_image
 _MAX_FAILURES = 100
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class UnusableImageError(InputError):
     """An image is damaged, or is not the one that its labels describe."""
 
 
-def skipping_unusable(draw: Callable[[], T]) -> T:
+def skipping_unusable[T](draw: Callable[[], T]) -> T:
     """Draw again after an unusable image, so that one bad file does not end a long run."""
     for _ in range(_MAX_FAILURES):
         try:

@@ -38,9 +38,8 @@ def build_train_loader(
         batch_size=None,
         sampler=range(start_iter, sys.maxsize),
         collate_fn=list,
-        num_workers=cfg.DATALOADER.NUM_WORKERS,
-        worker_init_fn=_start_worker,
         pin_memory=cfg.MODEL.DEVICE.startswith("cuda"),
+        **_workers(cfg.DATALOADER.NUM_WORKERS),
     )
 
 
@@ -51,13 +50,22 @@ def build_test_loader(cfg: CfgNode, dataset_name: str) -> DataLoader[dict[str, A
         cast(Dataset[dict[str, Any]], records),
         sampler=InferenceSampler(len(records)),
         collate_fn=_read_images,
-        num_workers=min(cfg.DATALOADER.NUM_WORKERS, 2),
-        worker_init_fn=_start_worker,
+        **_workers(min(cfg.DATALOADER.NUM_WORKERS, 2)),
     )
 
 
 def _read_images(records: Batch) -> Batch:
     return [map_for_inference(record) for record in records]
+
+
+def _workers(count: int) -> dict[str, Any]:
+    """Forked workers share labels and fonts. Python's default would give each a pickled copy."""
+    context = "fork" if count and sys.platform == "linux" else None
+    return {
+        "num_workers": count,
+        "worker_init_fn": _start_worker,
+        "multiprocessing_context": context,
+    }
 
 
 def _start_worker(worker: int) -> None:

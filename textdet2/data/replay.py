@@ -3,14 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _KEPT = 48  # batches, so that the uses of one lie well apart
 
 
-def replaying(batches: Iterable[T], uses: int) -> Iterator[T]:
+def replaying[T](batches: Iterable[T], uses: int) -> Iterator[T]:
     """Every batch in order, and up to `uses` times in all while the next one is not ready."""
     source = iter(batches)
     kept: deque[tuple[T, int]] = deque(maxlen=_KEPT)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from detectron2.config import CfgNode
@@ -25,7 +25,6 @@ AUDITED_IMAGES = 5000
 CACHED_LABELS = 50_000
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class Trust(NamedTuple):
@@ -113,7 +112,7 @@ class SyntheticScenes:
         return Scene(size, prepare_annotations(words, size, self.k), partial(shrink, image))
 
 
-class Reused(Generic[T]):
+class Reused[T]:
     """Draws from a slow source once in `times` calls, and otherwise repeats a recent item."""
 
     def __init__(self, source: Sampler, times: int, capacity: int) -> None:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from textdet2.geometry.sides import split_sides
 from textdet2.text.charset import CharProbs
-
-_Part = TypeVar("_Part")
 
 
 @dataclass(eq=False)
@@ -128,8 +126,8 @@ class Page:
         return _present({**name, "width": self.width, "height": self.height, "words": words})
 
 
-def _group(parts: Iterable[_Part], number: Callable[[_Part], int | None]) -> list[list[_Part]]:
-    groups: dict[object, list[_Part]] = {}
+def _group[Part](parts: Iterable[Part], number: Callable[[Part], int | None]) -> list[list[Part]]:
+    groups: dict[object, list[Part]] = {}
     for part in parts:
         groups.setdefault(object() if number(part) is None else number(part), []).append(part)
     return list(groups.values())

@@ -1,16 +1,13 @@
 """An exponential moving average of a model's weights."""
 
 import copy
-from typing import Generic, TypeVar
 
 import torch
 from torch import nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-Model = TypeVar("Model", bound=nn.Module)
 
-
-class MovingAverage(Generic[Model]):
+class MovingAverage[Model: nn.Module]:
     """Keeps `self.model`, a copy in evaluation mode that trails a model, statistics included."""
 
     def __init__(self, model: Model, decay: float) -> None:

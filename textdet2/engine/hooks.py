@@ -4,7 +4,7 @@ import logging
 import statistics
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from detectron2.engine import HookBase
@@ -23,7 +23,6 @@ BEST_MODEL = "model_best.safetensors"
 FINAL_MODEL = "model_final.safetensors"
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class PeriodicHook(HookBase):
@@ -118,7 +117,7 @@ def write_charset(folder: Path, charset: Charset) -> str:
     return str(folder / CHARSET)
 
 
-def from_main_process(read: Callable[[Path], T], folder: Path) -> T:
+def from_main_process[T](read: Callable[[Path], T], folder: Path) -> T:
     """What the main process reads there. Other machines need not see the folder."""
     found: list[Any] = [read(folder) if comm.is_main_process() else None]
     if comm.get_world_size() > 1:

@@ -2,14 +2,14 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @contextmanager
-def deferring_signals() -> Iterator[Callable[[], bool]]:
+def deferring_signals() -> Generator[Callable[[], bool]]:
     """Gives a function that says whether one has come. It is raised again as the block ends.
 
     A second one is not deferred.

@@ -169,7 +169,7 @@ class Trainer(TrainerBase):
         with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self._bfloat16):
             losses = self._replica(batch)
         self.optimizer.zero_grad()
-        sum(losses.values()).backward()
+        torch.stack([*losses.values()]).sum().backward()
         if self.cfg.SOLVER.MAX_GRAD_NORM:
             trained = [p for group in self.optimizer.param_groups for p in group["params"]]
             nn.utils.clip_grad_norm_(trained, self.cfg.SOLVER.MAX_GRAD_NORM)

@@ -10,11 +10,9 @@ The coder takes NumPy arrays or torch tensors, and keeps the gradient of the lat
 """
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Array = TypeVar("Array", bound=Any)
 
 NUM_TURNS = 4
 
@@ -26,7 +24,7 @@ def default_points(k: int) -> np.ndarray:
     return np.array([(a, b), (-b, a), (-a, -b), (b, -a)], np.float32).transpose(0, 2, 1)
 
 
-def decode_points(offsets: Array, frames: Any, turn: Any = 0) -> Array:
+def decode_points[Array: Any](offsets: Array, frames: Any, turn: Any = 0) -> Array:
     """Image points from offsets in the unit box (Boundary, equations 1 to 3)."""
     local = offsets + _defaults_like(offsets, turn)
     return (
@@ -36,7 +34,7 @@ def decode_points(offsets: Array, frames: Any, turn: Any = 0) -> Array:
     )
 
 
-def encode_points(points: Array, frames: Any, turn: Any = 0) -> Array:
+def encode_points[Array: Any](points: Array, frames: Any, turn: Any = 0) -> Array:
     """The offsets that `decode_points` turns into these points."""
     axes = frames[..., None, 1:, :]
     relative = (points - frames[..., :1, :])[..., None, :]
@@ -53,7 +51,7 @@ def _defaults_like(array: Any, turn: Any) -> Any:
     return (defaults if isinstance(array, np.ndarray) else array.new_tensor(defaults))[turn]
 
 
-def points_to_polygon(points: Array) -> Array:
+def points_to_polygon[Array: Any](points: Array) -> Array:
     """The same points as a ring, clockwise from the top left. This is its own inverse."""
     k = points.shape[-2] // 2
     return points[..., [*range(k), *range(2 * k - 1, k - 1, -1)], :]

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -37,7 +37,7 @@ def is_stream(path: Path) -> bool:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Generator[None]:
     """Names the file in a failure to write it, as a full disk's error does not."""
     try:
         yield
@@ -48,7 +48,7 @@ def naming(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
+def atomic_write(path: str | Path) -> Generator[BinaryIO]:
     """Opens a file that takes the place of `path` only once it is whole. Makes its folder.
 
     A stream is written to instead.

@@ -4,7 +4,7 @@ It holds data only, so loading one runs no code from it.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -101,7 +101,7 @@ def _halved(array: np.ndarray) -> np.ndarray:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[Any]:
+def _open(path: Path) -> Generator[Any]:
     try:
         with safe_open(path, framework="numpy") as file:
             yield file

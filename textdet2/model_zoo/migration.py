@@ -8,9 +8,7 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 _DEFAULTS = Path(__file__).with_name("format_1_defaults.json")
 _ADDED = {
@@ -59,7 +57,7 @@ def rename_keys(config: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def rename_tensors(state: Mapping[str, T]) -> dict[str, T]:
+def rename_tensors[T](state: Mapping[str, T]) -> dict[str, T]:
     return {_rename_within(name): tensor for name, tensor in state.items()}
 
 

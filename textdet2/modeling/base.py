@@ -1,6 +1,6 @@
 """What every meta-architecture shares: its weights, its input and its output."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
@@ -107,7 +107,7 @@ class TextModel(nn.Module):
         raise NotImplementedError
 
     @contextmanager
-    def predicting(self) -> Iterator[Pipeline]:
+    def predicting(self) -> Generator[Pipeline]:
         """The pipeline that `forward` predicts with."""
         yield self.pipeline()
 

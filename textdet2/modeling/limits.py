@@ -1,7 +1,7 @@
 """Keeps a model file's config from building networks that its tensors cannot fill."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -17,7 +17,7 @@ MAX_PARAMETER_TENSORS = 10_000
 
 
 @contextmanager
-def bounded_by_file(cfg: CfgNode) -> Iterator[None]:
+def bounded_by_file(cfg: CfgNode) -> Generator[None]:
     """Refuses, before their memory is touched, far more parameters than the weights hold."""
     model = cfg.MODEL
     if not model.SETTINGS_FROM:

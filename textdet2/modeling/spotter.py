@@ -5,7 +5,7 @@ its own from another's model file.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from typing import Any
 
@@ -144,7 +144,7 @@ class PipelineModel(TextModel):
         return Pipeline.from_networks(networks, self.settings, self.charset)
 
     @contextmanager
-    def predicting(self) -> Iterator[Pipeline]:
+    def predicting(self) -> Generator[Pipeline]:
         if self.shortcut and (networks := self.shortcut.networks(self)):
             with without_openmp():
                 yield Pipeline.from_networks(networks, self.settings, self.charset)

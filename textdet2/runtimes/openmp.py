@@ -1,6 +1,6 @@
 """Keeps OpenMP's threads off the cores that OpenVINO needs."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
@@ -16,7 +16,7 @@ _SERIAL = (
 
 
 @contextmanager
-def without_openmp() -> Iterator[None]:
+def without_openmp() -> Generator[None]:
     """Within this, the calling thread's NumPy and OpenCV work starts no OpenMP threads.
 
     In conda's builds, those spin for 200 ms after the smallest job. The settings belong to the

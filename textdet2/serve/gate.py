@@ -50,7 +50,7 @@ class Gate:
                 return await receive()
             try:
                 message = await asyncio.wait_for(receive(), seconds)
-            except asyncio.TimeoutError:
+            except TimeoutError:
                 detail = f"the upload sent nothing for {seconds:g} s"
                 raise HTTPException(408, detail, {"Connection": "close"}) from None
             size, is_whole = size + len(message.get("body", b"")), not message.get("more_body")

@@ -2,17 +2,14 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import torch
 from detectron2.structures import Boxes
 
-T = TypeVar("T")
-Field = TypeVar("Field", bound="ListField[Any]")
 
-
-class ListField(Generic[T]):
+class ListField[T]:
     """One Python object for each instance. The objects stay on the host whatever the device."""
 
     def __init__(self, items: Iterable[T] = ()) -> None:
@@ -39,15 +36,15 @@ class ListField(Generic[T]):
     def tolist(self) -> list[T]:
         return list(self.items)
 
-    def to(self: Field, *args: Any, **kwargs: Any) -> Field:
+    def to(self, *args: Any, **kwargs: Any) -> Self:
         return self
 
     @classmethod
-    def cat(cls: type[Field], fields: Sequence[Field]) -> Field:
+    def cat(cls, fields: Sequence[Self]) -> Self:
         items = [item for field in fields for item in field.items]
         return fields[0]._with_items(items) if fields else cls()
 
-    def _with_items(self: Field, items: Iterable[Any]) -> Field:
+    def _with_items(self, items: Iterable[Any]) -> Self:
         field = copy.copy(self)
         field.items = list(items)
         return field

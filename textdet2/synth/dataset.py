@@ -78,7 +78,7 @@ def _straightened(image: np.ndarray, words: list[Word]) -> np.ndarray:
     )
 
 
-def _run(job: _Job, count: int, workers: int) -> Generator[Page, None, None]:
+def _run(job: _Job, count: int, workers: int) -> Generator[Page]:
     if workers == 1:
         yield from map(job.write_image, range(count))
         return

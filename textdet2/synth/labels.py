@@ -18,7 +18,7 @@ def label(rings: np.ndarray, texts: Sequence[str], shape: tuple[int, ...]) -> li
     inside = rings.clip(0, size).astype(np.float32)
     heights = np.linalg.norm(rings[:, 0] - rings[:, -1], axis=1)
     is_cut = np.abs(rings - inside).max(axis=(1, 2), initial=0) > 0.15 * heights
-    shows = ((rings > 0) & (rings < size)).all(axis=2).any(axis=1)
+    shows = np.any(((rings > 0) & (rings < size)).all(axis=2), axis=1)
     words = []
     for i in np.flatnonzero(shows).tolist():
         is_mark = len(texts[i]) == 1 and texts[i] in ".,:;'\"`_|^°·"

@@ -3,11 +3,8 @@
 import math
 import random
 from collections.abc import Mapping
-from typing import TypeVar
 
 import numpy as np
-
-T = TypeVar("T")
 
 
 class Rng(random.Random):
@@ -25,7 +22,7 @@ class Rng(random.Random):
         """A value within `limit` of zero, most often near it."""
         return limit * (self.random() - self.random())
 
-    def weighted(self, weights: Mapping[T, float]) -> T:
+    def weighted[T](self, weights: Mapping[T, float]) -> T:
         """A key, with probability proportional to its value."""
         return self.choices(list(weights), list(weights.values()))[0]
 

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar
 
 import cv2
 
@@ -11,10 +10,8 @@ from textdet2.document import Page, Word
 from textdet2.io.sources import LoadedPage, frame_time
 from textdet2.video.tracker import LOOKAHEAD, Tracker, Verdict
 
-AnyPage = TypeVar("AnyPage", bound=Page)
 
-
-def follow(pages: Iterable[tuple[LoadedPage, AnyPage]]) -> Iterator[AnyPage]:
+def follow[AnyPage: Page](pages: Iterable[tuple[LoadedPage, AnyPage]]) -> Iterator[AnyPage]:
     """The results in order: a frame's with its time, tracks and voted texts, others as they are.
 
     A picture that stood still was read once, and is given at its first time and its last.
@@ -37,7 +34,9 @@ def follow(pages: Iterable[tuple[LoadedPage, AnyPage]]) -> Iterator[AnyPage]:
         yield from _settle(*entry)
 
 
-def _settle(result: AnyPage, last_number: int, verdicts: list[Verdict]) -> Iterator[AnyPage]:
+def _settle[AnyPage: Page](
+    result: AnyPage, last_number: int, verdicts: list[Verdict]
+) -> Iterator[AnyPage]:
     for number in sorted({result.page or 1, last_number}):
         words = [*map(_voted, result.words, verdicts)]
         yield replace(result, words=words, page=number, time=frame_time(number))

@@ -46,7 +46,7 @@ def misfit(before: np.ndarray, after: np.ndarray, polygon: np.ndarray, shift: np
         shift: roughly how far its content has moved since `before`.
     """
     scale, bounds = _HEIGHT / word_height(polygon), np.array(after.shape[::-1])
-    corner = np.max([polygon.min(0) - _BLUR / scale, shift, (0, 0)], axis=0)
+    corner = np.maximum(polygon.min(0) - _BLUR / scale, shift).clip(min=0)
     end = np.min([polygon.max(0) + _BLUR / scale, bounds + shift, bounds], axis=0)
     if (size := ((end - corner) * scale).astype(int)).min() <= _BLUR:
         return 0.0

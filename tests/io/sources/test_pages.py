@@ -102,7 +102,8 @@ def test_their_plugins_need_no_registering(format):
 @pytest.mark.parametrize("format", ["AVIF", "HEIF"])
 def test_a_cut_avif_or_heic_is_one_line_of_error(format):
     data = encode(format)
-    for end in (40, len(data) // 2, len(data) - 20):
+    # The last cut reaches past a HEIC's EXIF, without which its pixels are still whole.
+    for end in (40, len(data) // 2, len(data) - 60):
         (page,) = load_pages(data[:end])
         assert page.pixels is None and "\n" not in page.error
 

@@ -6,7 +6,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -88,7 +88,7 @@ def page_per_file(
 
 
 @contextmanager
-def open_files(path: Path) -> Iterator[list[LabelFile]]:
+def open_files(path: Path) -> Generator[list[LabelFile]]:
     """The file itself, or the label files of a folder or zip archive, in natural order.
 
     Label files may lie in a subfolder, provided that only one subfolder has any.
@@ -166,7 +166,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> LabelFile:
     location = f"{archive.filename}/{name}"
 
     @contextmanager
-    def open_member() -> Iterator[IO[bytes]]:
+    def open_member() -> Generator[IO[bytes]]:
         _check_size(location, archive.getinfo(name).file_size)
         try:
             with archive.open(name) as stream:

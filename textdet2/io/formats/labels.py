@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -187,7 +187,7 @@ def read_labels(
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _collector_paused() -> Generator[None]:
     """Parsing makes millions of objects and no cycles, so searching them for any is wasted."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -8,7 +8,7 @@ its data. `iter_cells` follows that much, and leaves all decoding to SciPy.
 import io
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
@@ -24,7 +24,7 @@ _CELLS_AT_ONCE = 4096
 
 
 @contextmanager
-def _open(file: LabelFile) -> Iterator[IO[bytes]]:
+def _open(file: LabelFile) -> Generator[IO[bytes]]:
     with file.open() as stream:
         try:
             yield stream

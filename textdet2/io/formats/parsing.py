@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +19,6 @@ MAX_COORDINATE = 1e7
 MAX_POINTS = 1000  # Mending an outline that crosses itself costs the square of this, and more.
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 
 class Log:
@@ -40,9 +38,9 @@ class Log:
             raise InputError(f"{where}: {problem}")
         self.faults.append(f"{where}: {problem}")
 
-    def parse(
-        self, where: object, item: _Item, parser: Callable[[_Item], _Result]
-    ) -> _Result | None:
+    def parse[Item, Result](
+        self, where: object, item: Item, parser: Callable[[Item], Result]
+    ) -> Result | None:
         """Parse one item, found at `where`. None stands for a malformed one."""
         try:
             result = parser(item)
@@ -59,13 +57,13 @@ class Log:
             return result
         return None
 
-    def parse_each(
+    def parse_each[Item, Result](
         self,
         where: object,
-        items: Iterable[_Item],
-        parser: Callable[[_Item], _Result | None],
+        items: Iterable[Item],
+        parser: Callable[[Item], Result | None],
         unit: str = "line",
-    ) -> list[_Result]:
+    ) -> list[Result]:
         """Parse items numbered from 1, leaving out blank lines and what the parser makes None."""
         prefix = f"{where}, {unit} "
         results = (

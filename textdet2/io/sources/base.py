@@ -2,7 +2,7 @@
 
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 
 import cv2
@@ -51,7 +51,7 @@ def checked_size(width: int, height: int) -> tuple[int, int]:
 
 
 @contextmanager
-def blaming(name: str) -> Iterator[None]:
+def blaming(name: str) -> Generator[None]:
     """Turns any decoder's failure into an error that names the file."""
     name = name or "image"
     try:

@@ -4,7 +4,7 @@ import base64
 import io
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -36,7 +36,7 @@ _HEADER_BYTES = 1024
 
 
 @contextmanager
-def open_source(image: ImageLike, name: str | None = None) -> Iterator[Source]:
+def open_source(image: ImageLike, name: str | None = None) -> Generator[Source]:
     """Opens an input. Any failure to decode it within the block is an `InputError` naming it."""
     with blaming(name or name_of(image)), ExitStack() as stack:
         yield enter_source(repeatable(image), stack)

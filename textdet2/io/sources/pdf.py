@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -46,7 +46,7 @@ class PdfSource(Source):
             return bitmap.to_numpy().copy()
 
     @contextmanager
-    def _document(self) -> Iterator[Any]:
+    def _document(self) -> Generator[Any]:
         """Everything is closed under the lock: the garbage collector would do it in any thread."""
         pdfium = import_extra("pypdfium2", "pdf")
         with _PDFIUM:
@@ -61,7 +61,7 @@ class PdfSource(Source):
                 yield document
 
     @contextmanager
-    def _page(self, index: int) -> Iterator[Any]:
+    def _page(self, index: int) -> Generator[Any]:
         with self._document() as document:
             try:
                 page = document[index]

@@ -81,7 +81,7 @@ class VideoSource(Source):
         return self._turn.show(np.array(rgb, order="C"))  # It may be the decoder's own buffer.
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[Any, Any]]:
+    def _open(self) -> Generator[tuple[Any, Any]]:
         self._file.seek(0)
         try:
             container = self._av.open(
@@ -100,7 +100,7 @@ class VideoSource(Source):
             self._pixel_aspect = float(streams[0].sample_aspect_ratio or 1)
             yield container, streams[0]
 
-    def _decode(self, seek_to: int = 0) -> Generator[Frame, None, None]:
+    def _decode(self, seek_to: int = 0) -> Generator[Frame]:
         """Frames with rising times, even where the file's own are missing or start again."""
         with self._open() as (container, stream):
             origin, last = _origin(container), -1

@@ -78,7 +78,7 @@ class _Sighting(NamedTuple):
         return np.array([outline.score for outline in self.outlines], float) >= min_score
 
 
-_Plan = Generator[tuple[Window, float], _Sighting, None]
+_Plan = Generator[tuple[Window, float], _Sighting]
 
 
 def search(

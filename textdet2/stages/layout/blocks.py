@@ -2,7 +2,6 @@
 
 from collections.abc import Set
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,8 +12,6 @@ from textdet2.stages.layout.directions import Flow
 # it is this wide.
 _EXTRA_BLANK, _WIDE_BLANK = 0.35, 3.0
 _NEARBY = 2  # lines
-
-_Item = TypeVar("_Item")
 
 
 def split_blocks(flow: Flow, rows: list[list[int]], openers: Set[int]) -> list[list[list[int]]]:
@@ -36,7 +33,7 @@ def find_blanks(levels: np.ndarray, heights: np.ndarray) -> np.ndarray:
     return (pitches - usual > _EXTRA_BLANK * lower) | (blanks > _WIDE_BLANK * lower)
 
 
-def split_at(items: list[_Item], is_break: np.ndarray) -> list[list[_Item]]:
+def split_at[Item](items: list[Item], is_break: np.ndarray) -> list[list[Item]]:
     """Cuts a list after each item for which `is_break`, which is one shorter, holds."""
     starts = [0, *(np.flatnonzero(is_break) + 1).tolist(), len(items)]
     return [items[start:end] for start, end in pairwise(starts)]

@@ -76,7 +76,7 @@ def _follows_channel(flow: Flow, words: np.ndarray) -> np.ndarray:
     ):
         strips = shapely.box(left - _SPACE * heights, start, left - _SPACE / 2 * heights, end)
         side[tree.query(strips)[0]] = False
-    return is_blank.any(0)
+    return is_blank[0] | is_blank[1]
 
 
 def find_paragraphs(flow: Flow, phrases: Phrases) -> list[Paragraph]:
