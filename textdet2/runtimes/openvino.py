@@ -4,6 +4,7 @@ import os
 import platform
 import threading
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,7 +52,7 @@ class OpenVINONetworks(Networks):
     """The pipeline's `Networks`, in OpenVINO. Threads may share it.
 
     Args:
-        graphs: ONNX files or their bytes, by part. Each is compiled when first needed.
+        graphs: ONNX files or their bytes, by part. They are compiled when the first is needed.
         threads: at most this many; None for every core.
         exact: compute in float32 even where the CPU has a faster type.
         ranges: of the inputs of the convolutions that may compute in 8-bit integers.
@@ -82,6 +83,7 @@ class OpenVINONetworks(Networks):
             "CPU_RUNTIME_CACHE_CAPACITY": "2000",
         }
         self._requests: dict[str, Any] = {}
+        self._threads, self._compiling = threads or cores, threading.Lock()
         self._locks = {part: threading.Lock() for part in graphs}
 
     def __contains__(self, part: str) -> bool:
@@ -97,10 +99,16 @@ class OpenVINONetworks(Networks):
 
     def _infer(self, part: str, pixels: np.ndarray) -> tuple[np.ndarray, ...]:
         """The outputs are the request's own buffers, valid until its next use."""
-        if part not in self._requests:
-            self._requests[part] = self._compile(part).create_infer_request()
+        with self._compiling:
+            self._requests = self._requests or self._make_requests()
         request = self._requests[part]
         return request.infer(ov.Tensor(pixels, shared_memory=True), share_outputs=True).to_tuple()
+
+    def _make_requests(self) -> dict[str, Any]:
+        """Compiling takes much of a cold start, and one graph keeps only one core busy."""
+        with ThreadPoolExecutor(self._threads) as pool:
+            compiled = zip(self._graphs, pool.map(self._compile, self._graphs), strict=True)
+            return {part: model.create_infer_request() for part, model in compiled}
 
     def _compile(self, part: str) -> Any:
         graph = self._graphs[part]
