@@ -58,13 +58,18 @@ def test_lazy_records_are_those_of_the_whole_file(synthtext, compressed):
 
 
 def test_a_word_takes_under_a_hundred_bytes(synthtext):
-    synthtext(1000)
-    DatasetCatalog.get("synthtext_val")  # imports what it needs
-    tracemalloc.start()
-    records = DatasetCatalog.get("synthtext_trainval")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak / count_words(records).sum() < 100
+    def peak_and_words(images):
+        synthtext(images)
+        DatasetCatalog.get("synthtext_val")  # imports what it needs
+        tracemalloc.start()
+        records = DatasetCatalog.get("synthtext_trainval")
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return np.array([peak, count_words(records).sum()])
+
+    few = peak_and_words(200)  # Buffers of a fixed size cancel out.
+    peak, words = peak_and_words(1200) - few
+    assert 0 < peak / words < 100
 
 
 def test_a_damaged_image_is_one_that_training_skips(synthtext):
