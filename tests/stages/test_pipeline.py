@@ -114,6 +114,11 @@ def test_a_doubtful_space_counts_between_outlines(spot, marks, text):
     assert text_of(spot(["one two"], [marks], doubts={" ": {" ": 0.2, "_": 0.8}})) == text
 
 
+def test_a_doubtful_space_between_outlines_does_not_part_an_amount(spot):
+    doubts = {"~": {" ": 0.2, ".": 0.8}}
+    assert text_of(spot(["48~93"], ["aaabb"], doubts=doubts)) == "48.93"
+
+
 @pytest.mark.parametrize(("row", "text"), [("O P E N", "OPEN"), ("1 2 3 4", "1 2 3 4")])
 def test_letters_set_wide_in_one_outline_are_a_word(spot, row, text):
     assert text_of(spot([row], ["aaaaaaa"])) == text

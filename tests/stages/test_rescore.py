@@ -153,3 +153,12 @@ def test_a_slight_space_parts_a_number_from_a_word(decode, before, after, text):
 )
 def test_doubtful_letters_in_a_number_are_old_style_figures(decode, columns, read):
     assert decode(*columns).text == read
+
+
+@pytest.mark.parametrize(
+    ("before", "space", "after", "text"),
+    [("784", 0.6, "46", "78446"), ("784", 0.9, "46", "784 46"), ("20,", 0.6, "21", "20, 21")],
+)
+def test_only_a_clear_space_parts_digits(decode, before, space, after, text):
+    gap = {" ": space, "_": 1 - space}
+    assert decode(*"_" * 20, *spelt(before), gap, *spelt(after)).text == text

@@ -16,7 +16,8 @@ from textdet2.text.script import is_unknown, settle_unknown
 
 # The probability at which a space counts: between two outlines, and elsewhere.
 _SPACE_AT_GAP, _SPACE = 0.1, 0.5
-_SPACE_AT_NUMBER = 0.02
+_SPACE_AT_NUMBER, _SPACE_IN_DIGITS = 0.02, 0.75
+_PARTED_AMOUNT = re.compile(r"\d[.,] \d|\d [.,]\d")
 _NUMBER_EDGE = re.compile(r"\d(?=[a-z]{2})|(?<=[a-z])[a-z](?=[-+]?\.?\d)")
 _CLEAR, _DOUBTFUL = 0.9, 0.3  # legibilities
 _SET_WIDE = re.compile(r"[^\W\d_]( [^\W\d_]){2,}")  # one word, as in "O P E N"
@@ -103,7 +104,10 @@ def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:
 
 
 def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
-    """Where the recognizer sees a space. Between two outlines, a slight doubt is enough."""
+    """Where the recognizer sees a space.
+
+    Between two outlines a slight doubt is enough, unless it would part a number.
+    """
     probs, height = read.lattice[:, space], read.line.size[1]
     is_space, places = probs > _SPACE, read.positions(np.arange(len(probs)))
     gaps = np.stack([read.line.spans[:-1, 1], read.line.spans[1:, 0]], axis=1)
@@ -118,19 +122,32 @@ def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
             widest = np.diff(marks).argmax()
             start, end = marks[widest : widest + 2]
             is_space[(start + end) // 2] |= places[end] - places[start] > _WIDE_GAP * height
-    for start, end in _number_edges(read):
-        if (near := probs[start:end]).max() > _SPACE_AT_NUMBER:
-            is_space[start + near.argmax()] = True
+    text, columns = _best_path(read)
+    for edge in _NUMBER_EDGE.finditer(text):
+        before, after = columns[edge.end() - 1 : edge.end() + 1]
+        if (near := probs[before + 1 : after]).max(initial=0) > _SPACE_AT_NUMBER:
+            is_space[before + 1 + near.argmax()] = True
+    text, columns = text.replace(" ", ""), columns[[c != " " for c in text]]
+    for i in set(np.searchsorted(columns, np.flatnonzero(is_space)).tolist()) - {0, len(text)}:
+        before, after = columns[i - 1 : i + 1]
+        needed = _space_in_number(text[max(i - 2, 0) : i], text[i : i + 2])
+        if needed and places[after] - places[before] < _WIDE_GAP * height:
+            is_space[before:after] &= probs[before:after].max() > needed
     return is_space
 
 
-def _number_edges(read: ReadLine) -> list[tuple[int, int]]:
-    """The runs of blank columns between a number and a word of small letters."""
+def _best_path(read: ReadLine) -> tuple[str, np.ndarray]:
+    """The likeliest character of each column, as a text, and the column at which each starts."""
     best = read.lattice.argmax(1)
     columns = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
-    text = read.rescorer.charset.decode(best[columns].tolist())
-    edges = (columns[match.end() - 1 : match.end() + 1] for match in _NUMBER_EDGE.finditer(text))
-    return [(before + 1, after) for before, after in edges if after > before + 1]
+    return read.rescorer.charset.decode(best[columns].tolist()), columns
+
+
+def _space_in_number(before: str, after: str) -> float:
+    """The probability that a narrow space needs if it would part a number, or else zero."""
+    if (before[-1] + after[0]).isdigit():
+        return _SPACE_IN_DIGITS
+    return _SPACE * bool(_PARTED_AMOUNT.search(f"{before} {after}"))
 
 
 def join_words(read: ReadLine) -> Reading:
