@@ -1,7 +1,7 @@
 # Scores the shipped boundary-mobile. Run with --eval-only.
-_BASE_: mobile.yaml
+_BASE_: mobile_imagenet.yaml
 MODEL:
-  PARTIAL_LOAD: False
+  FILE: boundary-mobile
   BOUNDARY:
     READER:
       CTC_WEIGHT: 0.0  # That layer only helps training, and is not shipped.

@@ -29,5 +29,7 @@ SOLVER:
 TEST:
   TEXT:
     IOU_THRESHOLDS: [0.5, 0.7, 0.9]
+INFERENCE:
+  SCORE_THRESHOLD: 0.8  # the best on validation for all three rows
 SEED: 0
 OUTPUT_DIR: output/bireg/ablation

@@ -1,0 +1,32 @@
+# Trains spotter-mobile's detector further on a GPU.
+_BASE_: mobile.yaml
+DATASETS:
+  WEIGHTS: [42, 21, 3, 3, 6, 10, 15]
+  SYNTH:
+    REUSE: 3
+DATALOADER:
+  NUM_WORKERS: 14
+  MAX_USES: 3
+INPUT:
+  AUG:
+    SIZE: (512, 512)
+    SHORT_SIDE: (400, 1300)
+    ROTATION_PROB: 0.4
+    DEGRADE_PROB: 0.08
+    COLOR: 0.35
+LOSS:
+  TEACHER:
+    FILE: ""
+SOLVER:
+  OPTIMIZER: Muon
+  MOMENTUM: 0.95
+  IMS_PER_BATCH: 24
+  WORDS_PER_BATCH: 0
+  BASE_LR: 0.0006
+  LR_FACTORS: [[backbone.bottom_up, 0.5]]
+  WEIGHT_DECAY: 0.02
+  MAX_MINUTES: 24.0
+  CHECKPOINT_PERIOD: 2000
+  LOG_PERIOD: 100
+CUDNN_BENCHMARK: False
+OUTPUT_DIR: output/spotter/gpu_detector
