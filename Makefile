@@ -13,7 +13,7 @@ demo: env
 	@echo "The drawing is in output/." >&2
 
 test: lint
-	$(RUN) pytest
+	$(RUN) OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile
 
 lint: env
 	$(RUN) ruff check .

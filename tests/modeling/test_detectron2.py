@@ -69,11 +69,12 @@ def test_visualizer_draws_the_masks(predictor, bgr, mode):
 
 
 def test_the_video_visualizer_draws_them_too(predictor, bgr):
-    instances, white = predictor(bgr)["instances"], np.full_like(bgr, 255)
+    instances = predictor(bgr)["instances"]
+    ground = np.full_like(bgr, (200, 40, 120))  # Its random colours include white, but not this.
     visualizer = VideoVisualizer(MetadataCatalog.get("totaltext_test"))
     for _ in range(2):
-        drawn = visualizer.draw_instance_predictions(white, instances).get_image()
-    assert (drawn != 255).any(2)[instances.pred_masks.any(0)].mean() > 0.9
+        drawn = visualizer.draw_instance_predictions(ground, instances).get_image()
+    assert (drawn != ground).any(2)[instances.pred_masks.any(0)].mean() > 0.9
 
 
 def test_a_batch_is_one_call_of_the_backbone(print_text):
