@@ -41,10 +41,10 @@ def settle_case(text: str, char_probs: CharProbs) -> str:
         is_likely = twin in alphabet and probs[alphabet.index(twin)] > _TWIN_ODDS * probs.max()
         return twin if is_likely else text[i]
 
-    if (lone := _LONE_TWIN.fullmatch(text)) and (
-        first := swap(0, _LIKELIER_ALONE[lone[1]])
-    ) != text[0]:
-        return first + text[1:]
+    if lone := _LONE_TWIN.fullmatch(text):
+        first = swap(0, _LIKELIER_ALONE[lone[1]])
+        if first != text[0]:
+            return first + text[1:]
     if _NUMBER.fullmatch(text):
         number = "".join(swap(i, _DIGIT_TWINS.get(c, c)) for i, c in enumerate(text))
         if not any(map(str.isalpha, number)):
