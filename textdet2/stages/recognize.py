@@ -77,11 +77,16 @@ class CropRecognizer:
 
         CTC needs a blank column between repeats, and a narrow 1 may not fill two columns.
         """
-        best = lattice.argmax(1)
-        starts = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
-        text = self.charset.decode(best[starts].tolist())
+        text, starts = best_path(lattice, self.charset)
         firsts = (run.start() for run in _RUN.finditer(text))
         return any(starts[i + 2] - starts[i] <= _CROWDED for i in firsts)
+
+
+def best_path(lattice: np.ndarray, charset: Charset) -> tuple[str, np.ndarray]:
+    """The likeliest character of each column, as a text, and the column at which each starts."""
+    best = lattice.argmax(1)
+    columns = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
+    return charset.decode(best[columns].tolist()), columns
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

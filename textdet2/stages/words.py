@@ -10,6 +10,7 @@ import numpy as np
 
 from textdet2.geometry.bands import fit_band, slice_band
 from textdet2.stages.lines import Line
+from textdet2.stages.recognize import best_path
 from textdet2.stages.rescore import Reading, Rescorer
 from textdet2.text.charset import UNKNOWN, CharProbs
 from textdet2.text.script import is_unknown, settle_unknown
@@ -122,7 +123,7 @@ def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
             widest = np.diff(marks).argmax()
             start, end = marks[widest : widest + 2]
             is_space[(start + end) // 2] |= places[end] - places[start] > _WIDE_GAP * height
-    text, columns = _best_path(read)
+    text, columns = best_path(read.lattice, read.rescorer.charset)
     for edge in _NUMBER_EDGE.finditer(text):
         before, after = columns[edge.end() - 1 : edge.end() + 1]
         if (near := probs[before + 1 : after]).max(initial=0) > _SPACE_AT_NUMBER:
@@ -134,13 +135,6 @@ def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
         if needed and places[after] - places[before] < _WIDE_GAP * height:
             is_space[before:after] &= probs[before:after].max() > needed
     return is_space
-
-
-def _best_path(read: ReadLine) -> tuple[str, np.ndarray]:
-    """The likeliest character of each column, as a text, and the column at which each starts."""
-    best = read.lattice.argmax(1)
-    columns = np.flatnonzero((best > 0) & (np.diff(best, prepend=0) != 0))
-    return read.rescorer.charset.decode(best[columns].tolist()), columns
 
 
 def _space_in_number(before: str, after: str) -> float:
