@@ -6,7 +6,8 @@ import pytest
 from textdet2.errors import InputError
 from textdet2.synth.corpus import MAX_LENGTH, Corpus
 from textdet2.synth.rng import Rng
-from textdet2.text.charset import NAMED_CHARSETS
+from textdet2.synth.vocabulary import PATTERNS
+from textdet2.text.charset import NAMED_CHARSETS, Charset
 
 GREEK = "αβγδεζηθικλμνξοπρστυφχψωΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ"
 
@@ -29,6 +30,12 @@ def test_tokens_use_the_whole_charset_and_nothing_else(characters):
 )
 def test_running_text_has_more_than_words(pattern):
     assert any(re.fullmatch(pattern, token) for token in tokens())
+
+
+@pytest.mark.parametrize("topic", PATTERNS)
+def test_every_pattern_can_be_learnt(topic):
+    charset = Charset.load("latin-extended")
+    assert all(map(charset.transcribe, tokens((), charset.characters, 1500, topic)))
 
 
 def test_word_list_sets_the_alphabet_however_it_was_saved(tmp_path):

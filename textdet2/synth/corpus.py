@@ -13,10 +13,12 @@ from textdet2.synth.rng import Rng
 from textdet2.synth.vocabulary import (
     ENGLISH,
     FIELDS,
+    GREEK,
     OTHER_SCRIPTS,
     PATTERNS,
     PUNCTUATION,
     SEPARATORS,
+    SUBSCRIPTS,
 )
 from textdet2.text.charset import UNKNOWN, Charset, normalize
 from textdet2.text.script import script_of
@@ -38,7 +40,7 @@ _TOPICS = {
     "separator": 1.0,
 }
 _PATTERNS = {topic: patterns.split() for topic, patterns in PATTERNS.items()}
-_TYPOGRAPHIC = "‘’“”–−…ﬁﬂ"
+_TYPOGRAPHIC = "‘’“”–−…ﬁﬂ" + SUBSCRIPTS
 _PLACEHOLDER = re.compile(r"\{(\w+)\}|[91+AaWw]")
 _CASES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
@@ -75,11 +77,11 @@ class Corpus:
         is_open = UNKNOWN in characters
         charset = Charset(self.alphabet)
         forms = [c for c in _TYPOGRAPHIC if is_open and charset.transcribe(c)]
-        self._allowed = frozenset([*self.alphabet, *forms])
+        self._allowed = frozenset([*self.alphabet, *forms, *GREEK * is_open])
         self.other_scripts = [
             drawn
             for script in OTHER_SCRIPTS
-            if is_open and self._allowed.isdisjoint(script) and (drawn := drawable(script))
+            if is_open and set(self.alphabet).isdisjoint(script) and (drawn := drawable(script))
         ]
         self._passages = [words for words in map(self._writable, passages) if words]
         self._lists = [self._writable(words) for words in lists or [ENGLISH]]

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from fontTools.ttLib import TTFont, TTLibError
 from PIL import Image, ImageDraw, ImageFont
+from PIL.features import check_feature
 
 from textdet2.geometry.crops import resize
 
@@ -23,6 +24,7 @@ _MIN_LIKENESS = 0.38
 _MIN_CAPITALS_LIKENESS = 0.5  # stricter, since no lower case vouches for the face
 _PLAIN_LIKENESS = 0.72
 _MIN_ICONS = 300
+_HAS_RAQM = check_feature("raqm")
 
 
 class Glyph(NamedTuple):
@@ -79,10 +81,20 @@ class Face:
             glyph = self._glyphs[character] = self._load(character)
             return glyph
 
-    def hinted(self, texts: Sequence[str], size: float, smooth: bool) -> list[Glyph | None]:
-        """Each text as one bitmap, kerned and fitted to the pixels of capitals `size` high."""
-        font = self._font.font_variant(size=max(round(self._font.size * size / CAP_HEIGHT), 1))
-        return [_render(font, text, size, smooth) for text in texts]
+    def hinted(
+        self, texts: Sequence[str], size: float, smooth: bool, features: Sequence[str] = ()
+    ) -> list[Glyph | None]:
+        """Each text as one bitmap, kerned and fitted to the pixels of capitals `size` high.
+
+        With OpenType `features`, Raqm lays it out if Pillow has that. Letters then keep their
+        unfitted advances, so that small text is unevenly spaced, as in many programs.
+        """
+        shaped = [*features] if features and _HAS_RAQM else None
+        font = self._font.font_variant(
+            size=max(round(self._font.size * size / CAP_HEIGHT), 1),
+            layout_engine=ImageFont.Layout.RAQM if shaped else None,
+        )
+        return [_render(font, text, size, smooth, shaped) for text in texts]
 
     def icons(self) -> str:
         """The private-use characters of a face that has little else, as icon fonts do."""
@@ -140,15 +152,19 @@ class Face:
 
 
 def _render(
-    font: ImageFont.FreeTypeFont, text: str, size: float = CAP_HEIGHT, smooth: bool = True
+    font: ImageFont.FreeTypeFont,
+    text: str,
+    size: float = CAP_HEIGHT,
+    smooth: bool = True,
+    features: list[str] | None = None,
 ) -> Glyph | None:
     x, y = math.ceil(size), math.ceil(2 * size)
     try:
-        advance = font.getlength(text, "L" if smooth else "1")
+        advance = font.getlength(text, "L" if smooth else "1", features=features)
         canvas = Image.new("L", (math.ceil(advance) + 3 * x, y + x))
         draw = ImageDraw.Draw(canvas)
         draw.fontmode = "L" if smooth else "1"
-        draw.text((x, y), text, 255, font, anchor="ls")
+        draw.text((x, y), text, 255, font, anchor="ls", features=features)
     except OSError:  # a damaged outline
         return None
     ink = canvas.getbbox()

@@ -26,7 +26,8 @@ _LINES = {
     "quotation": 40.0,
     "words": 14.0,
     "numbers": 21.0,
-    "numbers in prose": 16.0,
+    "numbers in prose": 21.0,
+    "command": 13.0,
     "lone digit": 5.0,
     "dots": 7.0,
     "low letters": 3.0,
@@ -43,6 +44,7 @@ _NUMBERS = {
     "number": 1.0,
     "date": 1.0,
     "code": 1.0,
+    "science": 1.5,
 }
 _PRINT_SIZES = {"bitmap": (8, 22), "dots": (20, 45)}  # of capitals, where they are not the usual
 _TOKENS = {"digits": 6.0, "address": 3.0, "word": 2.0, "random": 2.0, "separator": 0.6, "code": 1.0}
@@ -79,6 +81,8 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
         return _on_page(resources, rng, _contents_entry(resources, rng))
     elif kind == "numbers in prose":
         style, words = sampler.numbers_in_prose(rng, max(count, 2))
+    elif kind == "command":
+        style, words = sampler.command(rng, min(count, 3))
     elif kind == "low letters":
         style, words = sampler.low_letters(rng, count + 1)
     elif kind == "lone digit" and sampler.corpus.allows(digit := rng.choice("0000123456789")):
@@ -223,12 +227,17 @@ def _add_watermark(
 
 
 def _add_rule(rng: Rng, block: Block, box: np.ndarray, size: float) -> None:
-    """An underline, or the wall of a table cell or a frame, beside a box."""
+    """A frame, an underline, or the wall of a table cell, beside a box."""
     pad, thickness = round(size), max(round(size * rng.uniform(0.03, 0.1)), 1)
     block.ink = cv2.copyMakeBorder(block.ink, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=0)
     block.boxes += pad
     box, gap = (box + pad).tolist(), size * rng.uniform(0, 0.25)
-    if rng.chance(0.7):
+    if rng.chance(0.12):  # as around a key, or a link in a paper
+        box = rng.choice((box, rng.choice(block.boxes.tolist())))
+        left, top, right, bottom = np.round(box + (gap + 1) * np.array([-1, -1, 1, 1])).astype(int)
+        frame = cv2.rectangle(np.zeros_like(block.ink), (left, top), (right, bottom), (255,))
+        block.ink = np.maximum(block.ink, frame // rng.randint(1, 3))
+    elif rng.chance(0.7):
         y = round(box[3] + gap if rng.chance(0.7) else box[1] - gap - thickness - 1)
         xs = np.arange(block.ink.shape[1])
         drawn = xs // (2 * thickness) % 2 == 0 if rng.chance(0.2) else xs >= 0

@@ -14,6 +14,7 @@ _SIGN_STYLES = {"plain": 47.0, "italic": 10.0, "mono": 3.0, "display": 40.0}
 _PRINT_STYLES = {"plain": 70.0, "italic": 9.0, "mono": 18.0, "display": 3.0}
 _PRINT_CASES = {"upper": 22.0, "title": 23.0, "as listed": 55.0}
 _RASTERS: dict[Raster, float] = {"scaled": 52.0, "hinted": 44.0, "bitmap": 4.0}
+_FIGURES = {"kern": 78.0, "onum": 12.0, "pnum": 6.0, "zero": 4.0}  # "kern" leaves the face's own
 _NO_TALL_LETTERS = str.maketrans("", "", "bdfghjklpqty")
 _PLATE_CHARACTERS = (string.ascii_uppercase, string.digits, string.digits + string.ascii_uppercase)
 _LIGATURES = {"fi": "ﬁ", "fl": "ﬂ"}
@@ -57,15 +58,21 @@ class TextSampler:
     fonts: FontCache
     corpus: Corpus
 
-    def for_print(self, rng: Rng, topic: str | None = None, first: str = "") -> TextStyle:
-        """Body type, evenly spaced."""
+    def for_print(
+        self, rng: Rng, topic: str | None = None, first: str = "", face_style: str = ""
+    ) -> TextStyle:
+        """Body type."""
         case = rng.weighted(_PRINT_CASES)
         first = first or self.corpus.token(rng, case, topic)
-        style = self._style(rng, case, first, rng.weighted(_PRINT_STYLES))
+        style = self._style(rng, case, first, face_style or rng.weighted(_PRINT_STYLES))
         typesetter = style.typesetter
         typesetter.raster = rng.weighted(_RASTERS)
         if typesetter.raster == "scaled":
             typesetter.tracking = rng.uniform(-0.04, 0.06)
+            typesetter.wobble = rng.uniform(0, 0.09) * rng.chance(0.35)
+        elif rng.chance(0.6):
+            # Contextual forms are off, since faces for code would draw `->` as an arrow.
+            typesetter.features = "-calt", rng.weighted(_FIGURES)
         typesetter.space = rng.uniform(0.8, 1.1) if rng.chance(0.7) else rng.uniform(1.1, 1.8)
         return style
 
@@ -141,6 +148,14 @@ class TextSampler:
         style.case, style.typesetter.space = "lower", rng.uniform(0.65, 1.05)
         topics = (("word", "digits") * count)[start : start + count]
         return style, [style.words(rng, 1, topic)[0] for topic in topics]
+
+    def command(self, rng: Rng, count: int) -> tuple[TextStyle, list[str]]:
+        """Options, paths and names. A monospaced mark has room around it, yet parts no word."""
+        style = self.for_print(rng, "syntax", face_style=rng.choice(("mono", "")))
+        style.case = "lower"
+        topics = rng.choices(("syntax", "address", "word", "word"), k=count - 1)
+        words = [style.first, *(style.words(rng, 1, topic)[0] for topic in topics)]
+        return style, rng.sample(words, len(words))
 
     def low_letters(self, rng: Rng, count: int) -> tuple[TextStyle, list[str]]:
         """Words with no tall letter. They fill their line's height, as capitals would."""

@@ -53,21 +53,25 @@ class Typesetter:
         tracking: added after every letter.
         space: scales the gap between words.
         bounce: how far each letter may stray from the baseline.
+        wobble: how far each letter's advance may be off, as under kerning.
         initial: the enlargement of a word's first letter.
         bold: whether to thicken the strokes.
         stacked: whether letters are turned so as to stand upright in a line that runs downwards.
         raster: "scaled" reduces large letters. "hinted" and "bitmap" draw words as a screen does,
             with and without grey, and "dots" as a pin printer does; these take no other styling.
+        features: the OpenType features of those three, as `Face.hinted` takes them.
     """
 
     face: Face
     tracking: float = 0.0
     space: float = 1.0
     bounce: float = 0.0
+    wobble: float = 0.0
     initial: float = 1.0
     bold: bool = False
     stacked: bool = False
     raster: Raster = "scaled"
+    features: Sequence[str] = ()
 
     def line(
         self, rng: Rng, words: Sequence[str | Glyph], size: float, stretch: float = 1.0
@@ -107,7 +111,8 @@ class Typesetter:
             for glyph in glyphs:
                 lift = round(rng.spread(self.bounce * unit)) if self.bounce else 0
                 placed.append((glyph.bitmap, round(pen) + glyph.left, glyph.top + lift))
-                pen += glyph.advance + self.tracking * unit
+                slip = rng.spread(self.wobble) if self.wobble else 0
+                pen += glyph.advance + (self.tracking + slip) * unit
             if isinstance(word, str):
                 boxes.append(_bounds(placed[-len(glyphs) :], unit))
             pen += self._gap * unit
@@ -121,8 +126,8 @@ class Typesetter:
     def _shape(self, words: Sequence[str | Glyph], unit: float) -> Iterator[list[Glyph]]:
         """The bitmaps of each word."""
         texts = [word for word in words if isinstance(word, str)]
-        is_scaled = self.raster == "scaled"
-        wholes = iter([] if is_scaled else self.face.hinted(texts, unit, self.raster == "hinted"))
+        is_scaled, is_smooth = self.raster == "scaled", self.raster == "hinted"
+        wholes = iter([] if is_scaled else self.face.hinted(texts, unit, is_smooth, self.features))
         for word in words:
             if isinstance(word, str) and (whole := next(wholes, None)):
                 yield [whole]

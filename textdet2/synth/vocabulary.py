@@ -35,6 +35,9 @@ welcome west white wine women work world year yellow York zero zone zoo
 """
 ENGLISH = _GRAMMAR.split() * 2 + _SIGNS.split()
 
+GREEK = "αβγδεζηθθλξπστφψωΓΔΘΛΣΦΨ"  # as in formulas; none is drawn like a Latin letter
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+
 # In a pattern, 9 is any digit, 1 any but zero, + up to three more digits, A a capital, a a small
 # letter, W a word and w one in lower case. {name} is one of FIELDS[name]; the rest stands as it is.
 PATTERNS = {
@@ -62,6 +65,15 @@ PATTERNS = {
     "{http}w.{domain}/w/w-w {http}w.w.{domain}/w?w=1+&a=w /w/w/w.{file} ~/.w/w ../w.{file} w_w_w "
     "w_w_19.{file} W_W _w __w__ w.w.w w::w --w-w -a <w> </w> $w w[1] w(w) w.w@w-w.{domain} "
     "w() C:\\W W-W W-W W/W W&W W's W's WW l'w",
+    "syntax": "--w --w --w --w-w --w=w --w=<w> [--w] [-a|--w] -a, -A -aa -- --- w|w w|w|w <w>... "
+    "w... W... W… [...] ... ..w ../.. {w,w} {w|w} w[,w] w,w w;w w:w w::w w.w w.W W.W w.w.w w.1.w "
+    ".w .w, *.w w.* w-* w_1.9.19-1_{cpu}.{file} {cpu} w-{cpu} v1.19.9 v0.99.1 0x{hex}{hex} "
+    "#{hex}{hex}{hex} {hex}{hex}{hex}{hex} w1 w19 a1 a0 A1 \"w\" \"w1\", 'w', '.' w=w w=1+ w==w "
+    "w->w w(1) w(); w(w,w) w[a] w[19] [19], [1]. [19]. $w/w $W %a \\a w\\w w/w/ //w /* */ "
+    "WW wW wWW W_W_W w__w a{plus}a w&&w !w @w `w` {held}{plus}A {held}{plus}{held}{plus}F1 W:",
+    "science": "A{sub}A AA{sub} AaA{sub} A{sub} a{sub} a{sub}, A{sub}A{sub} {greek} {greek} "
+    "{greek}, ({greek}) A({greek}) {greek}=1.9 1{greek} {greek}-w {greek}{sub} a(a) (a,a) a=1 "
+    "[1,19] [19, 19] (1.9) (1a) 1.9e-09 1.9E{plus}09 w{power} w.{power}",
 }
 FIELDS = {
     "am": ["am", "pm", "AM", "PM"],
@@ -72,6 +84,11 @@ FIELDS = {
     "power": list("²²³¹"),
     "domain": "com com com org net edu gov io info co.uk de fr com.au".split(),
     "file": "pdf jpg png txt html py docx csv zip".split(),
+    "cpu": "i386 i686 x86 x64 x86_64 amd64 arm64 win32 i18n utf8 sha1 md5 latin1 ipv4 X11".split(),
+    "greek": list(GREEK),
+    "held": ["Ctrl", "Ctrl", "Alt", "Shift"],
+    "hex": [f"{byte:02{case}}" for byte in (*range(256), *[0, 255] * 40) for case in "xX"],
+    "sub": list(SUBSCRIPTS + "₂₂₂₂₃₁₀"),
     "http": ["http://", "https://", "https://www."],
     "minute": [f"{minute:02}" for minute in range(60)] + ["00", "30"] * 15,
     "mon": "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(),
