@@ -55,10 +55,11 @@ def test_the_longest_prefix_sets_the_rate_and_only_matrices_decay():
     ]
 
 
-def test_freezing_statistics_leaves_the_weights_trainable():
+def test_freezing_stops_weights_and_statistics():
     model = network()
-    freeze(model, ["0.0"], ["1"])
-    assert [p.requires_grad for p in model.parameters()] == [False] * 2 + [True] * 4
+    freeze(model, ["0.0", "1"])
+    frozen = [name for name, p in model.named_parameters() if not p.requires_grad]
+    assert frozen == ["0.0.weight", "0.0.bias", "1.weight", "1.bias"]
     assert not model[1].training
 
 

@@ -138,6 +138,14 @@ def test_only_the_chosen_parts_change(tiny_config, keys, parts):
     assert changed_parts(before, trainer.average.model.state_dict()) == parts
 
 
+@pytest.mark.parametrize(("after", "batches"), [(0.0, 0), (0.5, 2)])
+def test_statistics_freeze_on_time_while_the_weights_train(tiny_config, after, batches):
+    keys = {"SOLVER.FREEZE_NORM": ("rectifier",), "SOLVER.FREEZE_NORM_AFTER": after}
+    norm = train(tiny_config(keys | {"SOLVER.MAX_ITER": 4})).model.rectifier.body[0].bn
+    assert norm.num_batches_tracked == batches
+    assert norm.bias.any()
+
+
 def test_the_losses_read_no_value_on_the_host(tiny_config):
     """Meta tensors have no values, so waiting for one raises. CTC cannot run on them."""
     cfg = tiny_config({"SOLVER.WORDS_PER_BATCH": 0})

@@ -40,6 +40,7 @@ def _add_data_config(cfg: CfgNode) -> None:
     cfg.DATALOADER.CACHE_MB = 1024
     # How often a batch may be used while the loader is behind, as it is on a fast GPU.
     cfg.DATALOADER.MAX_USES = 1
+    cfg.DATALOADER.KEPT_BATCHES = 48  # The latest, which are held in memory for that.
 
 
 def _add_augmentation_config(cfg: CfgNode) -> None:
@@ -124,6 +125,7 @@ def _add_solver_config(cfg: CfgNode) -> None:
     solver.LR_FACTORS = ()  # (prefix, factor) pairs; the longest prefix that matches applies.
     solver.FREEZE = ()  # Neither weights nor normalisation statistics change.
     solver.FREEZE_NORM = ()  # Weights train, but batch norm keeps its statistics.
+    solver.FREEZE_NORM_AFTER = 0.0  # The share of the run that comes before that.
     solver.COMPILE = ()  # Submodules to pass through torch.compile, such as "backbone".
     solver.LOG_PERIOD = 20
 

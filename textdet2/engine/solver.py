@@ -43,20 +43,28 @@ def build_optimizer(cfg: CfgNode, model: nn.Module) -> torch.optim.Optimizer:
     raise InputError(f"SOLVER.OPTIMIZER is {solver.OPTIMIZER!r}; use AdamW, Adam, SGD or Muon")
 
 
-def freeze(model: nn.Module, prefixes: Sequence[str], norm_prefixes: Sequence[str] = ()) -> None:
-    """Stop the named parts from changing; of `norm_prefixes`, only the batch statistics.
+def freeze(model: nn.Module, prefixes: Sequence[str]) -> None:
+    """Stop the named parts from changing.
 
     Norm layers are put in evaluation mode and not replaced, since timm fuses activations into
     them. A later `model.train()` undoes that.
     """
     _check_prefixes(model, prefixes, "FREEZE")
-    _check_prefixes(model, norm_prefixes, "FREEZE_NORM")
     for name, parameter in model.named_parameters():
         if name.startswith(tuple(prefixes)):
             parameter.requires_grad_(False)
-    for name, module in model.named_modules():
-        if hasattr(module, "running_mean") and f"{name}.".startswith((*prefixes, *norm_prefixes)):
-            module.eval()
+    for norm in find_norms(model, prefixes):
+        norm.eval()
+
+
+def find_norms(model: nn.Module, prefixes: Sequence[str]) -> list[nn.Module]:
+    """The layers of the named parts that keep batch statistics."""
+    _check_prefixes(model, prefixes, "FREEZE_NORM")
+    return [
+        module
+        for name, module in model.named_modules()
+        if hasattr(module, "running_mean") and f"{name}.".startswith(tuple(prefixes))
+    ]
 
 
 class Schedule:

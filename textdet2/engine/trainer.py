@@ -31,7 +31,7 @@ from textdet2.engine.ema import MovingAverage
 from textdet2.engine.evaluator import build_evaluators
 from textdet2.engine.interrupts import deferring_signals
 from textdet2.engine.scoring import score
-from textdet2.engine.solver import Schedule, build_optimizer, freeze, uses_bfloat16
+from textdet2.engine.solver import Schedule, build_optimizer, find_norms, freeze, uses_bfloat16
 from textdet2.errors import InputError
 from textdet2.modeling.base import TextModel
 from textdet2.modeling.weights import save_model
@@ -57,7 +57,8 @@ class Trainer(TrainerBase):
         self.cfg = cfg = self.resumed_config(cfg) if resume else cfg
 
         self.model = self.build_model(cfg).train()
-        freeze(self.model, [*cfg.SOLVER.FREEZE, *idle_prefixes(cfg)], cfg.SOLVER.FREEZE_NORM)
+        freeze(self.model, [*cfg.SOLVER.FREEZE, *idle_prefixes(cfg)])
+        self._norms = find_norms(self.model, cfg.SOLVER.FREEZE_NORM)
         self._replica = _replicate(self.model)  # This also copies the main process's weights.
         self.average = MovingAverage(self.model, cfg.SOLVER.EMA_DECAY)
         self.optimizer = build_optimizer(cfg, self.model)
@@ -115,8 +116,8 @@ class Trainer(TrainerBase):
 
     def build_train_loader(self) -> Iterable[Batch]:
         loader = build_train_loader(self.cfg, self.model.charset, self.seed, self.start_iter)
-        uses = self.cfg.DATALOADER.MAX_USES
-        return replaying(loader, uses) if uses > 1 else loader
+        keys = self.cfg.DATALOADER
+        return replaying(loader, keys.MAX_USES, keys.KEPT_BATCHES) if keys.MAX_USES > 1 else loader
 
     def build_writers(self) -> list[EventWriter]:
         known = self.max_iter if self.max_iter < sys.maxsize else None
@@ -183,6 +184,8 @@ class Trainer(TrainerBase):
         progress = self.schedule.progress(self.iter)
         if progress >= 1:
             self.max_iter = self.iter + 1
+        while self._norms and progress >= self.cfg.SOLVER.FREEZE_NORM_AFTER:
+            self._norms.pop().eval()
         rate = self.schedule.learning_rate(self.iter, progress)
         for group in self.optimizer.param_groups:
             group["lr"] = rate * group["lr_factor"]

@@ -4,7 +4,7 @@ from detectron2.modeling import build_model
 
 from textdet2 import get_config
 from textdet2.config import CONFIG_DIR
-from textdet2.engine.solver import build_optimizer, freeze
+from textdet2.engine.solver import build_optimizer, find_norms, freeze
 
 NAMES = sorted(path.name for path in (CONFIG_DIR / "Boundary").glob("*.yaml"))
 
@@ -13,7 +13,8 @@ NAMES = sorted(path.name for path in (CONFIG_DIR / "Boundary").glob("*.yaml"))
 def test_each_config_takes_a_training_step(name, small_config, make_sample, curved_words):
     cfg = small_config(name)
     model = build_model(cfg)
-    freeze(model, cfg.SOLVER.FREEZE, cfg.SOLVER.FREEZE_NORM)
+    freeze(model, cfg.SOLVER.FREEZE)
+    find_norms(model, cfg.SOLVER.FREEZE_NORM)
     before = model.roi_heads.point_head.predictor.weight.clone()
     sum(model([make_sample(curved_words)]).values()).backward()
     build_optimizer(cfg, model).step()
