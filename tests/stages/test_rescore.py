@@ -9,6 +9,8 @@ from textdet2.stages.lines import Line
 from textdet2.stages.rescore import Rescorer
 from textdet2.stages.settings import Options
 from textdet2.stages.words import join_words, read_words
+from textdet2.text.case import settle_case
+from textdet2.text.charset import CharProbs
 from textdet2.text.lexicon import Lexicon
 
 DIGITS = "0123456789"
@@ -146,6 +148,7 @@ def test_a_slight_space_parts_a_number_from_a_word(decode, before, after, text):
         ([".", "o0", "_", "o0"], ".00"),
         (["-", "l1"], "-1"),
         (["2", "0", "_", "o0", "_", "o0"], "2000"),
+        (["o0", ".", "4", "1"], "0.41"),
         ([".", "o"], ".o"),
         (["2", "5", "l"], "25l"),
         (["-", "o0", "l"], "-ol"),
@@ -153,6 +156,11 @@ def test_a_slight_space_parts_a_number_from_a_word(decode, before, after, text):
 )
 def test_doubtful_letters_in_a_number_are_old_style_figures(decode, columns, read):
     assert decode(*columns).text == read
+
+
+def test_a_doubtful_dotless_i_alone_is_an_old_style_one():
+    doubt, sure = (CharProbs("ı1", np.array([[1 - p, p]])) for p in (0.2, 0.0))
+    assert (settle_case("ı", doubt), settle_case("ı", sure)) == ("1", "ı")
 
 
 @pytest.mark.parametrize(

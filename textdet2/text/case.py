@@ -20,11 +20,11 @@ _COSTS = np.array(
     ]
 )
 # Alone, these are far rarer than their twins.
-_LIKELIER_ALONE = {"l": "I", "O": "0"}
-_LONE_TWIN = re.compile(r"(l(?='(?:m|d|ll|ve)$)|[lO]$).*")
+_LIKELIER_ALONE = {"l": "I", "O": "0", "ı": "1"}
+_LONE_TWIN = re.compile(r"(l(?='(?:m|d|ll|ve)$)|[lOı]$).*")
 _DIGIT_TWINS = dict(zip("oOlIı", "00111", strict=True))
-# Old-style figures look like small letters, but letters seldom follow a sign or a leading point.
-_NUMBER = re.compile(rf"(?=[-+.]|\d\d)[-+]?[\d.,{''.join(_DIGIT_TWINS)}]+")
+# Old-style figures look like small letters, but letters seldom follow a sign or lead a fraction.
+_NUMBER = re.compile(rf"(?=[-+.]|\d\d|.\.\d\d)[-+]?[\d.,{''.join(_DIGIT_TWINS)}]+")
 _TWIN_ODDS = 0.05
 
 
