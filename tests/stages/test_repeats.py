@@ -20,6 +20,11 @@ def test_a_doubtful_character_on_a_surer_ones_ink_goes():
     assert drop_repeats([*specks, *kept]) == kept
 
 
+def test_a_mark_that_two_lines_read_stays_once():
+    kept = word("/", 4, 8)
+    assert drop_repeats([word("/", 0, 14, score=0.97), kept]) == [kept]
+
+
 def test_a_large_doubtful_letter_keeps_its_place_around_small_words():
     words = [word("Q", 0, 200, height=200, score=0.8), word("mart", 20, 60)]
     assert drop_repeats(words) == words

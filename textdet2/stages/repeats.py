@@ -15,8 +15,8 @@ _SURE = 0.9
 def drop_repeats(words: list[Word]) -> list[Word]:
     """The rectified words, less two kinds that show nothing of their own.
 
-    One lies inside a longer word of about its height. The other is a doubtful lone character on
-    the ink of a surer word, as when the dot of an `i` is outlined by itself.
+    One lies inside a longer word of about its height. The other is a lone character, doubtful or
+    read twice, on the ink of a surer word, as when the dot of an `i` is outlined by itself.
     """
     if len(words) < 2:
         return words
@@ -26,7 +26,9 @@ def drop_repeats(words: list[Word]) -> list[Word]:
     scores = np.array([word.text_score or 1 for word in words])
     a, b = shapely.STRtree(shapes).query(shapes)
     is_piece = (lengths[a] < lengths[b]) & (heights[a] > _MIN_HEIGHT_RATIO * heights[b])
-    is_speck = (lengths[a] == 1) & (scores[a] < np.minimum(scores[b], _SURE))
+    texts = np.array([word.text or "" for word in words])
+    is_weak = (scores[a] < _SURE) | (texts[a] == texts[b])
+    is_speck = (lengths[a] == 1) & (scores[a] < scores[b]) & is_weak
     area = np.where(is_speck & (lengths[b] == 1), np.minimum(areas[a], areas[b]), areas[a])
     needed = area * np.where(is_speck, _SPECK_COVERED, _COVERED)
     a, b, needed = (values[is_piece | is_speck] for values in (a, b, needed))
