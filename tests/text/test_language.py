@@ -32,6 +32,12 @@ def test_spelling_chooses_among_rivals_with_the_same_digits():
     assert spelt > seen > renumbered
 
 
+def test_spelling_does_not_make_a_word_by_spoiling_a_letter():
+    seen, marked, unknown = PRIOR.rescore(["thej", "the]", "the\ufffd"])
+    assert seen < marked < PRIOR.score("the]")
+    assert unknown == -math.inf
+
+
 def test_text_round_trip():
     assert WordPrior.from_text("# A comment\n" + PRIOR.to_text()) == PRIOR
 

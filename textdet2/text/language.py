@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from textdet2.text.charset import ALPHANUMERIC_RUNS
+from textdet2.text.charset import ALPHANUMERIC_RUNS, UNKNOWN
 
 _MAX_ZIPF = 6.0  # or "a" and "of" would win over any short string
 _DROP_COST = 6.0  # Many a name or unit is a common word and one letter more.
@@ -64,14 +64,22 @@ class WordPrior:
     def rescore(self, rivals: Sequence[str]) -> list[float]:
         """The `score` of rival readings, of which the first is the one that looks best.
 
-        Spelling has no say on digits, so a rival that changes them is ruled out. Nor has it any on
-        marks, other scripts or blank paper: where the first has no Latin letter, all are.
+        Spelling has no say on digits, so a rival that changes them is ruled out, as is one that
+        adds an unknown letter. Nor has it any on marks, other scripts or blank paper: where the
+        first has no Latin letter, all are.
         """
-        digits = _DIGITS.findall(rivals[0])
-        is_spelt = _LATIN.search(bare(rivals[0]))
-        return [
-            self.score(text) - _DROP_COST * (len(text) < len(rivals[0]))
-            if i == 0 or (is_spelt and _DIGITS.findall(text) == digits)
-            else -math.inf
-            for i, text in enumerate(rivals)
-        ]
+        first = rivals[0]
+        digits, is_spelt = _DIGITS.findall(first), _LATIN.search(bare(first))
+
+        def merit(text: str) -> float:
+            is_ruled_out = not is_spelt or _DIGITS.findall(text) != digits
+            if is_ruled_out or text.count(UNKNOWN) > first.count(UNKNOWN):
+                return -math.inf
+            is_less = len(text) < len(first) or _count_letters(text) < _count_letters(first)
+            return self.score(text) - _DROP_COST * is_less
+
+        return [self.score(first), *map(merit, rivals[1:])]
+
+
+def _count_letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
