@@ -238,12 +238,36 @@ def seven_segment(d):
 def dot_matrix(d):
     lines = [f"USE BY {d.randint(10, 28)}/0{d.randint(1, 9)}/2031", f"BATCH {d.digits(6)}"]
     grid, pitch = Image.new("1", (140, 36)), d.randint(4, 6)
-    font = ImageFont.truetype(default_font().with_name("DejaVuSansMono.ttf"), 11)
+    # Raqm's fractional advances would run letters together, which a printer's cells never do.
+    file, layout = default_font().with_name("DejaVuSansMono.ttf"), ImageFont.Layout.BASIC
+    font = ImageFont.truetype(file, 11, layout_engine=layout)
     ImageDraw.Draw(grid).text((7, 4), "\n".join(lines), 1, font)
     image = Image.new("RGB", (pitch * grid.width, pitch * grid.height), "#f0ead8")
     for y, x in pitch * np.argwhere(grid):
         ImageDraw.Draw(image).ellipse((x, y, x + pitch - 2, y + pitch - 2), "#222")
     return image, " ".join(lines)
+
+
+@kind
+def licence_plate(d):
+    def letters(count):
+        return d.digits(count, "ABCDEFGHJKLMNPRSTUVWXYZ")
+
+    text = d.choice(
+        [f"{letters(2)}{d.digits(2)} {letters(3)}", f"{letters(2)}-{d.digits(3)}-{letters(2)}"]
+    )
+    ink = Image.new("L", (round(d.font(90).getlength(text)) + 60, 110))
+    ImageDraw.Draw(ink).text((ink.width / 2, 55), text, 255, d.font(90), "mm", stroke_width=2)
+    plate = Image.new("RGB", (520, 110), d.choice(["#f2f2ee", "#f0c820"]))
+    plate.paste("#139", (0, 0, 45, 110))
+    plate.paste("#111", (45, 0), ink.resize((475, 110)))
+    ImageDraw.Draw(plate).rectangle((0, 0, 519, 109), outline="#222", width=4)
+    image = Image.new("RGB", (1400, 900), d.choice(["#611", "#345", "#999"]))
+    for y in range(150, 420, 45):  # the grille
+        ImageDraw.Draw(image).rectangle((300, y, 1100, y + 25), "#111")
+    image.paste(plate, (440, 500))
+    image = image.rotate(d.uniform(-8, 8), Image.Resampling.BICUBIC)
+    return image.filter(ImageFilter.GaussianBlur(d.uniform(1, 3))).reduce(d.randint(2, 4)), text
 
 
 def tokens(text):
