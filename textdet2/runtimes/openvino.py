@@ -21,6 +21,8 @@ from textdet2.runtimes.openvino_core import ov, shared_core
 from textdet2.runtimes.rounding import round_filters
 
 _X86 = ("x86_64", "AMD64")  # The integer kernels have been tried on no other processor.
+# OpenVINO can deadlock if two threads are both the first to read a constant's data.
+_EDITING = threading.Lock()
 
 
 class GraphInfo(NamedTuple):
@@ -118,7 +120,8 @@ class OpenVINONetworks(Networks):
             if not isinstance(graph, Path):
                 raise
             raise InputError(f"{graph} is damaged; export it again") from None
-        self._adapt(part, model)
+        with _EDITING:
+            self._adapt(part, model)
         return self._core.compile_model(model, "CPU", self._config)
 
     def _adapt(self, part: str, model: Any) -> None:
