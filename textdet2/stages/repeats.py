@@ -22,11 +22,11 @@ def drop_repeats(words: list[Word]) -> list[Word]:
         return words
     shapes = to_shapes([word.polygon for word in words])
     heights = word_size(points_to_polygon(np.stack([word.polygon for word in words])))[1]
-    lengths, areas = np.array([len(word.text or "") for word in words]), shapely.area(shapes)
+    texts = np.array([word.text or "" for word in words])
+    lengths, areas = np.strings.str_len(texts), shapely.area(shapes)
     scores = np.array([word.text_score or 1 for word in words])
     a, b = shapely.STRtree(shapes).query(shapes)
     is_piece = (lengths[a] < lengths[b]) & (heights[a] > _MIN_HEIGHT_RATIO * heights[b])
-    texts = np.array([word.text or "" for word in words])
     is_weak = (scores[a] < _SURE) | (texts[a] == texts[b])
     is_speck = (lengths[a] == 1) & (scores[a] < scores[b]) & is_weak
     area = np.where(is_speck & (lengths[b] == 1), np.minimum(areas[a], areas[b]), areas[a])
