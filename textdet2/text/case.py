@@ -24,7 +24,8 @@ _LIKELIER_ALONE = {"l": "I", "O": "0", "ı": "1"}
 _LONE_TWIN = re.compile(r"(l(?='(?:m|d|ll|ve)$)|[lOı]$).*")
 _DIGIT_TWINS = dict(zip("oOlIı", "00111", strict=True))
 # Old-style figures look like small letters, but letters seldom follow a sign or lead a fraction.
-_NUMBER = re.compile(rf"(?=[-+.]|\d\d|.\.\d\d)[-+]?[\d.,{''.join(_DIGIT_TWINS)}]+")
+# `I.12` may be a section, and `l.12` a line.
+_NUMBER = re.compile(rf"(?=[-+.]|\d\d|[^lI]\.\d\d)[-+]?[\d.,{''.join(_DIGIT_TWINS)}]+")
 _TWIN_ODDS = 0.05
 
 
