@@ -6,7 +6,7 @@ from textdet2.text.charset import Charset
 
 @pytest.fixture(scope="session")
 def charset():
-    return Charset(Charset.load("ascii").characters + "ДМА\ufffd")
+    return Charset(Charset.load("ascii").characters + "øДМА\ufffd")
 
 
 @pytest.fixture(scope="session")

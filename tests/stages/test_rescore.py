@@ -93,6 +93,8 @@ def test_look_alikes_follow_their_neighbours(decode, columns, text):
         ([*"ho", "u", "_s", "e"], "house"),
         ([*"XQZJ"], "XQZJ"),
         ([{"G": 0.9, "_": 0.1}, *"iris"], "Giris"),
+        (["E", {"W": 0.95, "_": 0.05}, "L"], "EWL"),
+        (["f", {"ø": 0.95, "o": 0.05}, "r"], "før"),
         ([*"40", "83"], "408"),
         (["0O", "1l"], "01"),
         ([*"12", "B_"], "12B"),

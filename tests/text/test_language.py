@@ -32,10 +32,12 @@ def test_spelling_chooses_among_rivals_with_the_same_digits():
     assert spelt > seen > renumbered
 
 
-def test_spelling_does_not_make_a_word_by_spoiling_a_letter():
-    seen, marked, unknown = PRIOR.rescore(["thej", "the]", "the\ufffd"])
-    assert seen < marked < PRIOR.score("the]")
-    assert unknown == -math.inf
+@pytest.mark.parametrize(
+    ("seen", "rival"),
+    [("thej", "the]"), ("thej", "the\ufffd"), ("xthe", "x:the"), ("the²", "the?"), ("th½", "the")],
+)
+def test_spelling_does_not_make_a_word_with_a_mark_or_from_a_figure(seen, rival):
+    assert PRIOR.rescore([seen, rival]) == [0, -math.inf]
 
 
 def test_text_round_trip():

@@ -9,13 +9,13 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
-from textdet2.text.charset import ALPHANUMERIC_RUNS, UNKNOWN
+from textdet2.text.charset import ALPHANUMERIC_RUNS
 
 _MAX_ZIPF = 6.0  # or "a" and "of" would win over any short string
-_DROP_COST = 6.0  # Many a name or unit is a common word and one letter more.
+_DROP_COST = 9.0  # Many a name or unit is a common word and one letter more.
 _LATIN = re.compile("[a-z]")
-_DIGITS = re.compile(r"\d")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -65,21 +65,32 @@ class WordPrior:
         """The `score` of rival readings, of which the first is the one that looks best.
 
         Spelling has no say on digits, so a rival that changes them is ruled out, as is one that
-        adds an unknown letter. Nor has it any on marks, other scripts or blank paper: where the
-        first has no Latin letter, all are.
+        adds an unknown letter, or a mark that would set a common word apart, as in `C:Make`. Nor
+        has it any on other scripts or blank paper: where the first has no Latin letter, all are.
         """
-        first = rivals[0]
-        digits, is_spelt = _DIGITS.findall(first), _LATIN.search(bare(first))
+        first = _Makeup.of(rivals[0])
 
         def merit(text: str) -> float:
-            is_ruled_out = not is_spelt or _DIGITS.findall(text) != digits
-            if is_ruled_out or text.count(UNKNOWN) > first.count(UNKNOWN):
+            rival = _Makeup.of(text)
+            if not first.latin or rival.digits != first.digits or rival.others > first.others:
                 return -math.inf
-            is_less = len(text) < len(first) or _count_letters(text) < _count_letters(first)
+            is_less = len(text) < len(rivals[0]) or rival.special < first.special
             return self.score(text) - _DROP_COST * is_less
 
-        return [self.score(first), *map(merit, rivals[1:])]
+        return [self.score(rivals[0]), *map(merit, rivals[1:])]
 
 
-def _count_letters(text: str) -> int:
-    return sum(map(str.isalpha, text))
+class _Makeup(NamedTuple):
+    """A text's digits, and counts of its other characters."""
+
+    digits: str
+    latin: int  # a to z, with or without accents
+    special: int  # other letters, such as `ø` and `ı`, whose languages the prior hardly knows
+    others: int
+
+    @classmethod
+    def of(cls, text: str) -> "_Makeup":
+        text = bare(text)
+        digits, letters = "".join(filter(str.isnumeric, text)), sum(map(str.isalpha, text))
+        latin = len(_LATIN.findall(text))
+        return cls(digits, latin, letters - latin, len(text) - len(digits) - letters)
