@@ -111,7 +111,17 @@ def test_a_recognizer_of_words_is_given_one_at_a_time(spot):
 
 @pytest.mark.parametrize(("marks", "text"), [("aaa bbb", "one two"), ("aaaaaaa", "onetwo")])
 def test_a_doubtful_space_counts_between_outlines(spot, marks, text):
-    assert text_of(spot(["one two"], [marks], doubts={" ": {" ": 0.2, "_": 0.8}})) == text
+    assert text_of(spot(["one two"], [marks], doubts={" ": {" ": 0.1, "_": 0.9}})) == text
+
+
+def test_a_doubtful_space_between_outlines_does_not_part_code_at_a_mark(spot):
+    doubts = {"~": {" ": 0.1, "_": 0.9}}
+    assert text_of(spot(["index.~html"], ["aaaaaa bbbb"], doubts=doubts)) == "index.html"
+
+
+def test_a_doubtful_space_does_not_take_the_place_of_a_letter(spot):
+    doubts = {"~": {" ": 0.2, "x": 0.8}}
+    assert text_of(spot(["ma~im"], ["aaabb"], doubts=doubts)) == "maxim"
 
 
 def test_a_doubtful_space_between_outlines_does_not_part_an_amount(spot):

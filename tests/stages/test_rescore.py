@@ -80,6 +80,9 @@ def test_one_word_keeps_to_one_script(decode):
         (["O0"], "0"),
         ([*"iPhone"], "iPhone"),
         ([*"B2B"], "B2B"),
+        ([*"eth", {"0": 0.8, "o": 0.2}], "eth0"),
+        ([*"RM", {"0": 0.8, "O": 0.2}, *".08"], "RM0.08"),
+        ([*"Per", {"M": 0.9, "!": 0.1}, *"agick"], "PerMagick"),
     ],
 )
 def test_look_alikes_follow_their_neighbours(decode, columns, text):
@@ -132,6 +135,12 @@ def test_a_lexicon_keeps_to_what_is_allowed(decode):
     assert decode(*"GAR", "BD", *"EN", allow="GARBDEN", lexicon=["garden"]).text == "GARDEN"
 
 
+def test_a_space_may_be_shared_out_between_columns(decode):
+    doubt = {" ": 0.25, "_": 0.75}
+    assert decode(*"GL", doubt, *"on").text == "GLon"
+    assert decode(*"GL", doubt, doubt, *"on").text == "GL on"
+
+
 def test_a_lone_digit_between_two_columns_is_legible(decode):
     assert decode({"6": 0.6, "_": 0.4}, {"6": 0.6, "_": 0.4}).legibility > 0.8
 
@@ -148,7 +157,10 @@ def test_a_slight_space_parts_a_number_from_a_word(decode, before, after, text):
     ("columns", "read"),
     [
         ([".", "o0", "_", "o0"], ".00"),
-        (["-", "l1"], "-1"),
+        (["-", "l1", "5"], "-15"),
+        (["2", "o0"], "20"),
+        ([".", {"o": 0.9, "0": 0.1}], ".0"),
+        (["-", {"l": 0.9, "1": 0.1}], "-l"),
         (["2", "0", "_", "o0", "_", "o0"], "2000"),
         (["o0", ".", "4", "1"], "0.41"),
         (["I1", ".", "1", "2"], "I.12"),

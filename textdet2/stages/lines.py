@@ -68,6 +68,11 @@ class Line:
         (length, height), (before, after) = self.size, np.add(self.margins, _SIDE_MARGIN)
         return -before * height, length + after * height
 
+    def positions(self, columns: object, count: int) -> np.ndarray:
+        """Likewise for some of the `count` columns in which it is read."""
+        start, end = self.extent
+        return start + (np.asarray(columns) + 0.5) * ((end - start) / count)
+
     def region(self) -> np.ndarray:
         """The band that the recognizer is shown."""
         k = len(self.band) // 2

@@ -10,16 +10,11 @@ import numpy as np
 
 from textdet2.geometry.bands import fit_band, slice_band
 from textdet2.stages.lines import Line
-from textdet2.stages.recognize import best_path
 from textdet2.stages.rescore import Reading, Rescorer
+from textdet2.stages.spaces import find_spaces
 from textdet2.text.charset import UNKNOWN, CharProbs
 from textdet2.text.script import is_unknown, settle_unknown
 
-# The probability at which a space counts: between two outlines, and elsewhere.
-_SPACE_AT_GAP, _SPACE = 0.1, 0.5
-_SPACE_AT_NUMBER, _SPACE_IN_DIGITS = 0.02, 0.75
-_PARTED_AMOUNT = re.compile(r"\d[.,] \d|\d [.,]\d")
-_NUMBER_EDGE = re.compile(r"\d(?=[a-z]{2})|(?<=[a-z])[a-z](?=[-+]?\.?\d)")
 _CLEAR, _DOUBTFUL = 0.9, 0.3  # legibilities
 _SET_WIDE = re.compile(r"[^\W\d_]( [^\W\d_]){2,}")  # one word, as in "O P E N"
 _LEADER = re.compile(r"\.{2,}(?=\d)")  # as in a table of contents
@@ -27,7 +22,6 @@ _UNKNOWN_SCORE = 0.65  # Text upside down is unreadable too, so this is no sign 
 # Lengths are in heights of the line.
 _HALF_LETTER = 0.3
 _HALF_SPACE = 0.1
-_WIDE_GAP = 1.2  # between outlines, and with no character in it: a space whatever is read
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +61,7 @@ class ReadLine:
 
     def positions(self, columns: object) -> np.ndarray:
         """How far along the line's band, in pixels, some columns lie."""
-        start, end = self.line.extent
-        return start + (np.asarray(columns) + 0.5) * ((end - start) / len(self.lattice))
+        return self.line.positions(columns, len(self.lattice))
 
 
 class PlacedWord(NamedTuple):
@@ -83,11 +76,9 @@ def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:
     """Cuts at spaces, and at forbidden characters between digits, and reads each piece."""
     lattice, rescorer = rescorer.narrow(lattice)
     read = ReadLine(line, lattice, [], [], rescorer)
-    spaces = rescorer.charset.encode(" ")
-    is_cut = _find_spaces(read, spaces[0]) if spaces else np.zeros(len(lattice), bool)
-    is_cut |= rescorer.restriction.breaks(lattice)
+    is_cut = find_spaces(line, lattice, rescorer.charset) | rescorer.restriction.breaks(lattice)
     pieces = rescorer.restriction(lattice)
-    for space in spaces or ():
+    for space in rescorer.charset.encode(" ") or ():
         pieces[:, 0] += pieces[:, space]
         pieces[:, space] = 0
     for before, after in pairwise([-1, *np.flatnonzero(is_cut).tolist(), len(lattice)]):
@@ -102,46 +93,6 @@ def read_words(line: Line, lattice: np.ndarray, rescorer: Rescorer) -> ReadLine:
         texts = settle_unknown([reading.text for reading in read.readings])
         read.readings[:] = [r._replace(text=t) for r, t in zip(read.readings, texts, strict=True)]
     return read
-
-
-def _find_spaces(read: ReadLine, space: int) -> np.ndarray:
-    """Where the recognizer sees a space.
-
-    Between two outlines a slight doubt is enough, unless it would part a number.
-    """
-    probs, height = read.lattice[:, space], read.line.size[1]
-    is_space, places = probs > _SPACE, read.positions(np.arange(len(probs)))
-    gaps = np.stack([read.line.spans[:-1, 1], read.line.spans[1:, 0]], axis=1)
-    columns = np.searchsorted(places, gaps + _HALF_LETTER * height * np.array([-1, 1]))
-    for (first, last), width in zip(columns.tolist(), np.diff(gaps)[:, 0], strict=True):
-        if first < last and (near := probs[first:last]).max() > _SPACE_AT_GAP:
-            is_space[first + near.argmax()] = True
-        elif first < last and width > _WIDE_GAP * height:
-            marks = np.array(
-                [first, *first + np.flatnonzero(read.lattice[first:last, 0] < 0.5), last - 1]
-            )
-            widest = np.diff(marks).argmax()
-            start, end = marks[widest : widest + 2]
-            is_space[(start + end) // 2] |= places[end] - places[start] > _WIDE_GAP * height
-    text, columns = best_path(read.lattice, read.rescorer.charset)
-    for edge in _NUMBER_EDGE.finditer(text):
-        before, after = columns[edge.end() - 1 : edge.end() + 1]
-        if (near := probs[before + 1 : after]).max(initial=0) > _SPACE_AT_NUMBER:
-            is_space[before + 1 + near.argmax()] = True
-    text, columns = text.replace(" ", ""), columns[[c != " " for c in text]]
-    for i in set(np.searchsorted(columns, np.flatnonzero(is_space)).tolist()) - {0, len(text)}:
-        before, after = columns[i - 1 : i + 1]
-        needed = _space_in_number(text[max(i - 2, 0) : i], text[i : i + 2])
-        if needed and places[after] - places[before] < _WIDE_GAP * height:
-            is_space[before:after] &= probs[before:after].max() > needed
-    return is_space
-
-
-def _space_in_number(before: str, after: str) -> float:
-    """The probability that a narrow space needs if it would part a number, or else zero."""
-    if (before[-1] + after[0]).isdigit():
-        return _SPACE_IN_DIGITS
-    return _SPACE * bool(_PARTED_AMOUNT.search(f"{before} {after}"))
 
 
 def join_words(read: ReadLine) -> Reading:

@@ -9,23 +9,26 @@ from textdet2.text.charset import ALPHANUMERIC_RUNS, CharProbs
 
 _LOWER, _INITIAL, _UPPER, _DIGIT, _OTHER = range(5)  # an initial is the first of some capitals
 # The cost, in nats, of each kind of character (columns) after each kind (rows). It is low enough
-# that a clear reading, as of "iPhone" or "B2B", stands.
+# that a clear reading, as of "iPhone", stands. Codes such as "eth0" mix digits in freely, so the
+# cost of a digit only breaks a tie.
 _COSTS = np.array(
     [
-        [0.0, 4.0, np.inf, 3.0, 0.0],
-        [0.0, np.inf, 0.0, 2.0, 0.0],
-        [4.0, np.inf, 0.0, 2.0, 0.0],
-        [2.0, 2.0, np.inf, 0.0, 0.0],
+        [0.0, 4.0, np.inf, 0.5, 0.0],
+        [0.0, np.inf, 0.0, 0.5, 0.0],
+        [4.0, np.inf, 0.0, 0.5, 0.0],
+        [0.5, 0.5, np.inf, 0.0, 0.0],
         [0.0, 0.0, np.inf, 0.0, 0.0],
     ]
 )
 # Alone, these are far rarer than their twins.
 _LIKELIER_ALONE = {"l": "I", "O": "0", "ı": "1"}
 _LONE_TWIN = re.compile(r"(l(?='(?:m|d|ll|ve)$)|[lOı]$).*")
-_DIGIT_TWINS = dict(zip("oOlIı", "00111", strict=True))
+_DIGIT_TWINS = dict(zip("oOlIıó", "001116", strict=True))
 # Old-style figures look like small letters, but letters seldom follow a sign or lead a fraction.
-# `I.12` may be a section, and `l.12` a line.
-_NUMBER = re.compile(rf"(?=[-+.]|\d\d|[^lI]\.\d\d)[-+]?[\d.,{''.join(_DIGIT_TWINS)}]+")
+# `-l` may be an option, `I.12` a section, and `l.12` a line.
+_NUMBER = re.compile(
+    rf"(?!-[a-zA-Z]\W*$)(?=[-+.]|\d[\do]|[^lI]\.\d\d)[-+]?[\d.,{''.join(_DIGIT_TWINS)}]+"
+)
 _TWIN_ODDS = 0.05
 
 
@@ -57,6 +60,7 @@ def _likeliest(char_probs: CharProbs) -> str:
     members = _kinds(char_probs.alphabet)
     probs = char_probs.probs[:, None, :] * members  # (characters, kinds, alphabet)
     costs = -np.log(np.maximum(probs.max(2), 1e-30))
+    costs[costs.argmin(1) != _OTHER, _OTHER] = np.inf  # or the x of `x11` would escape as `×`
     total = np.where(np.arange(len(_COSTS)) == _OTHER, 0.0, np.inf)
     steps = []
     for cost in costs:  # Viterbi
