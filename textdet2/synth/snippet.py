@@ -243,6 +243,8 @@ def _add_rule(rng: Rng, block: Block, box: np.ndarray, size: float) -> None:
         drawn = xs // (2 * thickness) % 2 == 0 if rng.chance(0.2) else xs >= 0
         if rng.chance(0.4):  # as under a link
             y, drawn = round(pad + block.baseline + 1 + gap / 2), (xs >= box[0]) & (xs < box[2])
+        elif rng.chance(0.6):  # as in a form, whose rule must not be read as underscores
+            y = round(pad + block.baseline + size * rng.uniform(-0.15, 0.25))
         block.ink[max(y, 0) : y + thickness, drawn] = 255
     else:
         gap *= 2.5
