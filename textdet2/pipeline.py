@@ -110,7 +110,7 @@ class Pipeline:
             threshold = min(settings.text_threshold, cap)
             words = [word for read in lines for word in self._words(read, outlines, threshold)]
             if settings.split_words:
-                words = join_stacks(drop_repeats(words))
+                words = join_stacks(drop_repeats(words), partial(self._read_stack, image, rescorer))
             results.append(_clip(lay_out(words, are_rectified=True), image))
         return results
 
@@ -195,6 +195,12 @@ class Pipeline:
         ]
         read_oriented(oriented, read, upright, gap > 0)
         return [lines.best for lines in oriented]
+
+    def _read_stack(self, image: np.ndarray, rescorer: Rescorer, points: np.ndarray) -> Word:
+        if self.recognizer is None:  # Boundary reads only what it finds.
+            return Word(points_to_polygon(points))
+        line = Line(image, points[None], [0], (_GIVEN_MARGIN,) * 2)
+        return _as_one_word(*_read(self.recognizer, rescorer, [line]))
 
     def _words(self, read: ReadLine, outlines: list[Outline], threshold: float) -> list[Word]:
         """The believable words of a line."""
