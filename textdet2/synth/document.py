@@ -25,6 +25,7 @@ _LAYOUTS: dict[str, dict[Section, float]] = {
         sections.table: 1,
         sections.figure: 0.5,
     },
+    "contents": {sections.contents: 4, sections.heading: 1},
     "form": {sections.form: 5, sections.heading: 2, sections.table: 1, sections.paragraph: 1.5},
     "table": {sections.table: 5, sections.heading: 2, sections.form: 1, sections.figure: 0.5},
     "receipt": {sections.receipt: 5, sections.heading: 2, sections.form: 1, sections.figure: 0.5},

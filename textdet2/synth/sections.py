@@ -152,6 +152,22 @@ def receipt(column: Column, y: float) -> float:
     return rows[-1] + body.size
 
 
+def contents(column: Column, y: float) -> float:
+    """Titles and their page numbers. A lone digit must not pass for the end of its leader."""
+    rng, canvas, body = column.rng, column.canvas, column.body
+    typesetter, rows = body.text_style.typesetter, column.rows(y, rng.randint(3, 9), column.leading)
+    right = column.right - (column.right - column.left) * rng.uniform(0, 0.4)
+    for row in rows:
+        end = canvas.write(body, column.words(body, 3, "word"), column.left, 0.7 * right, row)
+        page = str(int(rng.log_uniform(1, 200)))
+        start = right - body.size * typesetter.width(page)
+        if (length := (start - end) / body.size - 0.5) > 2 and body.text_style.writes(page):
+            stop = start - body.size * rng.uniform(0, 0.6)
+            canvas.ornament(body, leader(rng, typesetter.face, length - 0.6), stop, row)
+            canvas.write(body, [page], start, right + body.size, row)
+    return rows[-1] + 0.4 * body.size
+
+
 def toolbar(column: Column, y: float) -> float:
     """A row of buttons or menu entries, some with an icon."""
     rng, canvas, size = column.rng, column.canvas, column.body.size

@@ -27,6 +27,7 @@ _LINES = {
     "words": 14.0,
     "numbers": 21.0,
     "numbers in prose": 21.0,
+    "short number": 21.0,
     "command": 13.0,
     "lone digit": 5.0,
     "dots": 7.0,
@@ -81,6 +82,8 @@ def draw_line(resources: Resources, rng: Rng) -> Sample:
         return _on_page(resources, rng, _contents_entry(resources, rng))
     elif kind == "numbers in prose":
         style, words = sampler.numbers_in_prose(rng, max(count, 2))
+    elif kind == "short number":
+        style, words = sampler.short_number(rng)
     elif kind == "command":
         style, words = sampler.command(rng, min(count, 3))
     elif kind == "low letters":

@@ -149,6 +149,19 @@ class TextSampler:
         topics = (("word", "digits") * count)[start : start + count]
         return style, [style.words(rng, 1, topic)[0] for topic in topics]
 
+    def short_number(self, rng: Rng) -> tuple[TextStyle, list[str]]:
+        """A few digits as a screen kerns them, which can tuck a point under a 4 or a 7."""
+        digits = rng.choices("0011234456778901", k=rng.randint(1, 5))
+        if rng.chance(0.6):
+            digits.insert(rng.randrange(len(digits)), ".")
+        number = rng.choice("--+") * rng.chance(0.2) + "".join(digits)
+        style = self.for_print(rng, "digits", number if self.corpus.allows(number) else "")
+        style.case, style.typesetter = "lower", Typesetter(style.typesetter.face, raster="hinted")
+        style.typesetter.features = "-calt", rng.weighted(_FIGURES)
+        style.typesetter.space = rng.uniform(0.6, 1)
+        before, after = (style.words(rng, rng.chance(0.4), "word") for _ in range(2))
+        return style, [*before, style.first, *after]
+
     def command(self, rng: Rng, count: int) -> tuple[TextStyle, list[str]]:
         """Options, paths and names. A monospaced mark has room around it, yet parts no word."""
         style = self.for_print(rng, "syntax", face_style=rng.choice(("mono", "")))
