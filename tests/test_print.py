@@ -187,6 +187,17 @@ def stacked_letters(d):
 
 
 @kind
+def mixed_sizes(d):
+    parts = [f"{d.noun()} {d.digits(6)} for", d.price(), f"till 1{d.digits(3)} is paid"]
+    sizes = [size := d.randint(14, 20), round(size * d.uniform(1.6, 2.6)), size]
+    image, x = Image.new("RGB", (700, 110), "white"), 20
+    for part, size in zip(parts, sizes, strict=True):
+        ImageDraw.Draw(image).text((x, 70), part, "black", d.font(size), "ls")
+        x += d.font(size).getlength(part) + 0.6 * sizes[0]
+    return image, " ".join(parts)
+
+
+@kind
 def keypad(d):
     ground, key, ink = d.choice([("#111", "#333", "white"), ("white", "#e4e4e4", "black")])
     image, keys, total = Image.new("RGB", (900, 1500), ground), "789456123" + "0+=", d.price()

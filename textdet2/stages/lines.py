@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from textdet2.stages.rectify import Shape
 _SIDE_MARGIN = 0.02
 _MAX_ASPECT = 100  # A longer line is read in parts.
 _MARK_ASPECT = 2.0
+_TOWERING = 1.5  # A word this much taller than its line's small words would squeeze them.
+_SMALL_SHARE = 0.3  # of a line's length
 _SIGN_MARGIN = 0.3  # A sign has more beside it that looks like a letter than print has.
 # Its words must also be nearer, and more alike in height, to be read together.
 _SIGN_GAP, _SIGN_HEIGHT_RATIO = 1.0, 1.5
@@ -100,7 +102,8 @@ def link_lines(
     is_alike = heights[pairs].max(1) < _SIGN_HEIGHT_RATIO * heights[pairs].min(1)
     is_kept = is_plain[pairs].any(1) | (is_alike & (gaps < _SIGN_GAP))
     chains = chain(len(points), compress(pairs.tolist(), is_kept))
-    runs = [run for whole in chains for run in _shorten(whole, lengths, heights)]
+    even = (run for whole in chains for run in _split_by_size(whole, lengths, heights))
+    runs = [run for whole in even for run in _shorten(whole, lengths, heights)]
     is_short = lengths < _MARK_ASPECT * heights
     for run in runs:
         _square_marks(points, run, is_plain, is_short)
@@ -132,6 +135,15 @@ def with_margins(line: Line, margins: Sequence[float] | np.ndarray) -> Line:
     longer = replace(line, margins=(float(margins[0]), float(margins[1])))
     vars(longer)["band"] = line.band  # It is the same, and dear to fit again.
     return longer
+
+
+def _split_by_size(run: list[int], lengths: np.ndarray, heights: np.ndarray) -> list[list[int]]:
+    """Parts the words of a row that tower over the others from them."""
+    if heights[run].max() <= _TOWERING * heights[run].min():
+        return [run]
+    weights = np.maximum(lengths[run], 1e-3)
+    small = np.quantile(heights[run], _SMALL_SHARE, weights=weights, method="inverted_cdf")
+    return [list(part) for _, part in groupby(run, lambda i: heights[i] > _TOWERING * small)]
 
 
 def _shorten(run: list[int], lengths: np.ndarray, heights: np.ndarray) -> list[list[int]]:
