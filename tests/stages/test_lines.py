@@ -36,6 +36,34 @@ def test_a_slanted_mark_does_not_bend_a_printed_line():
     assert len(line.band) == 4
 
 
+def row(*sizes, gap=10):
+    """Lines from words of these lengths and heights, which stand on one baseline."""
+    shapes, x = [], 0
+    for length, height in sizes:
+        word = box(x + length / 2, 50 - height / 2, length, height)
+        shapes.append(Shape(word, word, 0, 0, True))
+        x += length + gap
+    return link_lines(IMAGE, shapes, 2.5, 0.7)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "members"),
+    [
+        ([(60, 16), (30, 13), (12, 8), (70, 18)], [[0, 1, 2, 3]]),
+        ([(90, 16), (80, 32), (90, 16)], [[0], [1], [2]]),
+        ([(90, 16), (10, 9), (80, 22)], [[0], [1, 2]]),  # a sign
+        ([(200, 40), (24, 20)], [[0], [1]]),  # a unit
+    ],
+)
+def test_a_row_is_cut_where_its_type_changes_size(sizes, members):
+    assert [line.members for line in row(*sizes)] == members
+
+
+def test_the_gap_at_a_cut_is_still_read():
+    first, second = row((90, 16), (80, 30), gap=40)
+    assert first.extent[1] - 90 - second.extent[0] >= 40
+
+
 @pytest.mark.parametrize(("turned", "wins"), [("UNLESS", True), ("SO", False)])
 def test_a_clear_word_beats_an_unreadable_one_even_upside_down(turned, wins):
     first, rival = read("\ufffd" * 12, 0.9), read(turned, 0.95, degrees=180)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from textdet2.stages.rectify import Shape
 _SIDE_MARGIN = 0.02
 _MAX_ASPECT = 100  # A longer line is read in parts.
 _MARK_ASPECT = 2.0
-_TOWERING = 1.5  # A word this much taller than its line's small words would squeeze them.
+_TOWERING = 1.3  # A word this much taller than its line's small words would squeeze them.
 _SMALL_SHARE = 0.3  # of a line's length
+_DWARFED = 0.6
+_PUNCTUATION = 0.3  # how far a mark may reach out of its word's outline
 _SIGN_MARGIN = 0.3  # A sign has more beside it that looks like a letter than print has.
 # Its words must also be nearer, and more alike in height, to be read together.
 _SIGN_GAP, _SIGN_HEIGHT_RATIO = 1.0, 1.5
@@ -110,6 +112,11 @@ def link_lines(
     lines = [Line(image, points[r], r, (0, 0), is_sign=not is_plain[r].any()) for r in runs]
     room = room_beside(lines, points, end_margin)
     room[[line.is_sign for line in lines]] *= min(_SIGN_MARGIN / max(end_margin, 1e-6), 1)
+    firsts = {whole[0] for whole in chains}
+    if cut := [i for i, run in enumerate(runs) if run[0] not in firsts]:
+        # The gap at a cut may hold a sign that has no outline.
+        whole_gaps = room_beside([lines[i] for i in cut], points, max_gap)[:, 0]
+        room[cut, 0] = np.maximum(room[cut, 0], whole_gaps - _PUNCTUATION)
     return [with_margins(line, margins) for line, margins in zip(lines, room, strict=True)]
 
 
@@ -138,12 +145,18 @@ def with_margins(line: Line, margins: Sequence[float] | np.ndarray) -> Line:
 
 
 def _split_by_size(run: list[int], lengths: np.ndarray, heights: np.ndarray) -> list[list[int]]:
-    """Parts the words of a row that tower over the others from them."""
+    """Cuts a row where the size of its type changes."""
     if heights[run].max() <= _TOWERING * heights[run].min():
         return [run]
     weights = np.maximum(lengths[run], 1e-3)
     small = np.quantile(heights[run], _SMALL_SHARE, weights=weights, method="inverted_cdf")
-    return [list(part) for _, part in groupby(run, lambda i: heights[i] > _TOWERING * small)]
+    sizes = {i: int(heights[i] > _TOWERING * small) for i in run}
+    for i, following in reversed([*pairwise(run)]):
+        if heights[i] < _DWARFED * small:  # A sign stays with its number.
+            sizes[i] = sizes[following]
+    if heights[run[-1]] < _DWARFED * small:  # such as a unit, or cents
+        sizes[run[-1]] = -1
+    return [list(part) for _, part in groupby(run, sizes.get)]
 
 
 def _shorten(run: list[int], lengths: np.ndarray, heights: np.ndarray) -> list[list[int]]:

@@ -12,6 +12,7 @@ _ALIKE = {
     "MARK": "-----|---------------------|---",
 }
 _NEARLY_ALIKE = "bhkmnrtuv"  # ь, н, к, м, п, г, т, и and ν, in small print or italics
+_DASHES = "–—−"  # Alone, as in a table's empty cell, nothing gives their length a scale.
 
 
 @cache
@@ -38,5 +39,5 @@ def could_be_other_script(letter: str) -> bool:
 @cache
 def family_of(character: str) -> str:
     """One character for all that differ from it only by case, accent or being a look-alike."""
-    base = unicodedata.normalize("NFD", character)[0]
+    base = "-" if character in _DASHES else unicodedata.normalize("NFD", character)[0]
     return min(base.upper() + look_alikes(base) + look_alikes(base.upper()))
