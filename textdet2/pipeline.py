@@ -16,6 +16,7 @@ from textdet2.stages.detect import BiRegDetector, Detector, Outline, search
 from textdet2.stages.direction import RIGHT, page_direction
 from textdet2.stages.ground import is_mostly_plain
 from textdet2.stages.layout import lay_out
+from textdet2.stages.leaders import drop_leaders
 from textdet2.stages.lines import Line, link_lines
 from textdet2.stages.orient import PageLines, read_oriented
 from textdet2.stages.recognize import CropRecognizer, Recognizer, Region
@@ -110,7 +111,8 @@ class Pipeline:
             threshold = min(settings.text_threshold, cap)
             words = [word for read in lines for word in self._words(read, outlines, threshold)]
             if settings.split_words:
-                words = join_stacks(drop_repeats(words), partial(self._read_stack, image, rescorer))
+                words = drop_leaders(drop_repeats(words))
+                words = join_stacks(words, partial(self._read_stack, image, rescorer))
             results.append(_clip(lay_out(words, are_rectified=True), image))
         return results
 

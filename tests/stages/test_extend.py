@@ -44,3 +44,13 @@ def test_a_line_that_keeps_running_on_grows_faster(charset, lattice):
         Line(image, words, [0], (0, 5)), lattice(*"_7" * 12), Rescorer(charset, 0, Options())
     )
     assert extend_lines([read], words)[0].margins == (0, 10)
+
+
+@pytest.mark.parametrize(("height", "count"), [(22, 1), (40, 2)])
+def test_a_line_runs_on_into_the_next_unless_that_is_much_taller(charset, lattice, height, count):
+    image, rescorer = np.full((60, 300, 3), 255, np.uint8), Rescorer(charset, 0, Options())
+    frames = [[(50.0, 30), (60, 0), (0, 20)], [(140, 30), (60, 0), (0, height)]]
+    words = np.stack([frame_points(np.array(frame), 7) for frame in frames])
+    lines = [Line(image, word[None], [i], (0, 0.7)) for i, word in enumerate(words)]
+    reads = [read_words(line, lattice(*"_7" * 12), rescorer) for line in lines]
+    assert len(extend_lines(reads, words)) == count

@@ -21,6 +21,7 @@ _LEADER_DOT = (1.6, 0.25)  # how far before one dot of a leader the next may be
 _UNDERSCORE_DEPTH = 0.2
 _DESCENDERS = frozenset("gjpqy_()[]{}@")
 _MIN_CONTRAST = 60
+_MAX_HEIGHT_RATIO = 1.4  # Joined to a taller line, or to an outline of two rows, text is illegible.
 
 
 def extend_lines(reads: Sequence[ReadLine], words: np.ndarray) -> list[ReadLine | Line]:
@@ -80,7 +81,9 @@ def _meeting(lines: Sequence[Line], reach: np.ndarray) -> list[list[int]]:
     meets = (reach[first, 1] + reach[second, 0] > 0) & (
         gaps < margins[first, 1] + margins[second, 0]
     )
-    return chain(len(lines), pairs[meets].tolist())
+    heights = np.array([line.size[1] for line in lines])[pairs]
+    is_alike = heights.max(1) < _MAX_HEIGHT_RATIO * heights.min(1)
+    return chain(len(lines), pairs[meets & is_alike].tolist())
 
 
 def _join(lines: Sequence[Line]) -> Line:
