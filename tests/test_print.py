@@ -17,7 +17,7 @@ FONTS = ["DejaVuSans.ttf", "DejaVuSerif.ttf", "STIXGeneral.ttf"]
 NOUNS = ["anchor", "button", "carpet", "lantern", "marble", "needle", "pencil", "ribbon", "saddle"]
 KINDS = {}
 # The shipped model still misreads some pictures of these, as docs/model-card.md says.
-UNSOLVED = ["barcode", "dot_matrix", "extended_latin", "short_words"]
+UNSOLVED = ["barcode", "dot_matrix", "extended_latin"]
 
 
 class Drawer(random.Random):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, groupby, pairwise
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -16,13 +16,13 @@ from textdet2.stages.rectify import Shape
 _SIDE_MARGIN = 0.02
 _MAX_ASPECT = 100  # A longer line is read in parts.
 _MARK_ASPECT = 2.0
-_TOWERING = 1.3  # A word this much taller than its line's small words would squeeze them.
-_SMALL_SHARE = 0.3  # of a line's length
-_DWARFED = 0.6
+_TOWERING = 1.5  # A word this much taller than its line's small words would squeeze them,
+_DWARFED = 0.6  # and a last word this much lower would be squeezed itself.
+_SMALL_SHARE = 0.3  # of a line's length: the words that count as its small ones
 _PUNCTUATION = 0.3  # how far a mark may reach out of its word's outline
 _SIGN_MARGIN = 0.3  # A sign has more beside it that looks like a letter than print has.
 # Its words must also be nearer, and more alike in height, to be read together.
-_SIGN_GAP, _SIGN_HEIGHT_RATIO = 1.0, 1.5
+_SIGN_GAP, _SIGN_HEIGHT_RATIO = 1.0, 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,9 +151,6 @@ def _split_by_size(run: list[int], lengths: np.ndarray, heights: np.ndarray) -> 
     weights = np.maximum(lengths[run], 1e-3)
     small = np.quantile(heights[run], _SMALL_SHARE, weights=weights, method="inverted_cdf")
     sizes = {i: int(heights[i] > _TOWERING * small) for i in run}
-    for i, following in reversed([*pairwise(run)]):
-        if heights[i] < _DWARFED * small:  # A sign stays with its number.
-            sizes[i] = sizes[following]
     if heights[run[-1]] < _DWARFED * small:  # such as a unit, or cents
         sizes[run[-1]] = -1
     return [list(part) for _, part in groupby(run, sizes.get)]
