@@ -8,8 +8,10 @@ from textdet2.stages.direction import RIGHT
 from textdet2.stages.lines import Line, link_lines
 from textdet2.stages.orient import _better
 from textdet2.stages.rectify import Shape
-from textdet2.stages.rescore import Reading
+from textdet2.stages.rescore import Reading, Rescorer
+from textdet2.stages.settings import Options
 from textdet2.stages.words import PlacedWord, ReadLine, believable
+from textdet2.text.charset import Charset
 
 IMAGE = np.zeros((1, 1, 3), np.uint8)
 
@@ -76,3 +78,8 @@ def test_stacked_letters_read_downwards_in_a_doubt():
 @pytest.mark.parametrize(("text", "is_kept"), [("ış\ufffdğı", True), ("\ufffd\ufffdo", False)])
 def test_one_odd_letter_does_not_cost_a_word(text, is_kept):
     assert bool(believable([PlacedWord(reading(text, 0.8), None, [0])], 0.8, 0.7)) == is_kept
+
+
+def test_a_lone_dash_is_legible_whatever_its_length():
+    lattice = np.array([[1, 0, 0], [0.3, 0.36, 0.34], [1, 0, 0]], np.float32)
+    assert Rescorer(Charset("-—"), 0, Options())(lattice).legibility == pytest.approx(0.7)
